@@ -1,0 +1,3 @@
+from benchpub.cli import main
+
+main()

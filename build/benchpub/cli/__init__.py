@@ -1,0 +1,53 @@
+"""Arguments in, messages out. Each command imports its work when it runs, so `--help` stays quick."""
+
+from importlib import import_module
+
+import click
+
+from benchpub import __version__
+from benchpub.cli.output import show_problems
+from benchpub.study.problems import StudyError
+
+COMMAND_MODULES = {
+    "init": "init",
+    "import": "import_",
+    "check": "check",
+    "freeze": "freeze",
+    "build": "build",
+    "serve": "serve",
+    "verify": "verify",
+    "diff": "diff",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMAND_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMAND_MODULES:
+            return None
+        command: click.Command = import_module(f"{__name__}.{COMMAND_MODULES[cmd_name]}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except StudyError as error:
+            show_problems(error.problems)
+            ctx.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="benchpub")
+def main() -> None:
+    """Turn private benchmark measurements into a public report that anyone can check.
+
+    \b
+    Examples:
+      benchpub build results.csv     a site from one table
+      benchpub init my-study         a study to edit
+      benchpub verify site           check a site's files
+
+    Exit status: 0 if all is well, 1 if the study or site is at fault, 2 if the call is.
+    """

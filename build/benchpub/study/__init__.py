@@ -1,0 +1,1 @@
+"""What a study is: its schema, its loaded form and the problems it can have."""

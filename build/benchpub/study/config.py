@@ -1,0 +1,77 @@
+"""The schema of data/study.yml."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field
+
+from benchpub.study.experiment import Experiment
+from benchpub.study.values import ColumnKind, ExactAmount, Id, Model, Sha256, TableName, Text
+
+CONFIG_FILE = "data/study.yml"
+FORMAT = 1
+
+
+class Price(Model):
+    """What a million tokens of each kind cost, in the unit of the run's experiment."""
+
+    input: ExactAmount
+    output: ExactAmount
+    cache_read: Decimal | None = Field(None, ge=0, description="Needed once a run has cache_read_tokens.")
+    cache_write: Decimal | None = Field(None, ge=0, description="Needed once a run has cache_write_tokens.")
+
+
+class Correction(Model):
+    """A declared change to measurements that an earlier release published."""
+
+    date: dt.date
+    text: Text = Field(description="What was wrong, and what changed.")
+    runs: tuple[Id, ...] = Field((), description="The runs that changed or were withdrawn.")
+    experiments: tuple[Id, ...] = Field((), description="Experiments whose runs may all have changed.")
+
+
+class SignOff(Model):
+    """The author's word that a file which cannot be inspected holds nothing private."""
+
+    file: Text
+    sha256: Sha256 = Field(description="Of the file as it lies in the study; other bytes need a new sign-off.")
+
+
+class Privacy(Model):
+    public: tuple[Text, ...] = Field((), description="Values that look private but may be published.")
+    terms_required: bool = Field(False, description="Refuse to build where no private terms are set.")
+    signoffs: tuple[SignOff, ...] = ()
+
+
+class ColumnMapping(Model):
+    """How `benchpub import table` reads a foreign table."""
+
+    columns: dict[Id, Text] = Field({}, description="benchpub's column, and the header or dotted key it has.")
+
+
+class StudyConfig(Model):
+    """A study's settings and its experiments."""
+
+    format: Literal[1] = Field(1, description="The version of the study format.")
+    title: Text = "Benchmark report"
+    description: Text | None = Field(None, description="A sentence for the overview and for link previews.")
+    scope: Text | None = Field(None, description="What the results do and do not cover: the overview's banner.")
+    credit: Text | None = Field(None, description="A line that every page carries.")
+    authors: tuple[Text, ...] = Field((), description="For the citation. These names are never redacted.")
+    licence: Text | None = Field(None, description="The data's licence, as an SPDX id where it has one.")
+    url: Text | None = Field(None, pattern=r"^https?://\S+$", description="Where the site will be hosted.")
+    version: Text | None = Field(None, description="The name of this release.")
+    date: dt.date | None = Field(None, description="The date of this release.")
+    unit: Id = Field("cost units", description="What costs are counted in: credits, USD, tokens...")
+    setting: tuple[Id, ...] = Field(("model", "effort"), description="The run columns that name a setting.")
+    columns: dict[TableName, dict[Id, ColumnKind]] = Field(
+        {}, description="Further columns to publish. With the built-in ones, they are the allowlist."
+    )
+    successes_only: bool = Field(False, description="True where failed runs went unpublished.")
+    prices: dict[Id, Price] = Field({}, description="By model: estimates the cost of runs that have only tokens.")
+    experiments: tuple[Experiment, ...] = Field((), description="Taken from the runs where none is declared.")
+    corrections: tuple[Correction, ...] = ()
+    privacy: Privacy = Field(default_factory=Privacy)
+    mappings: dict[Id, ColumnMapping] = Field({}, description="For `benchpub import table`. Never published.")
+    exported: bool = Field(False, description="Set in a download: its derived figures are checked, not read.")

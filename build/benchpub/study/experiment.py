@@ -1,0 +1,175 @@
+"""The schema of one experiment in data/study.yml."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from benchpub.study.values import Assessment, Count, ExactAmount, Id, Model, Sha256, Text
+
+DEFAULT_COHORT = "main"
+DEFAULT_RUBRIC = "main"
+
+
+class Check(Model):
+    id: Id
+    label: Text | None = None
+    points: ExactAmount = Decimal(1)
+    critical: bool = Field(False, description="A gate needs this check to pass, whatever the total.")
+    subcases: tuple[Id, ...] = Field((), description="Declared subcases: one without a verdict is untested.")
+
+
+class Gate(Model):
+    """What acceptance needs, besides a pass on every critical check."""
+
+    min_points: ExactAmount | None = None
+    min_passed: Count | None = None
+
+
+class Rubric(Model):
+    """Checks that are scored together. With neither checks nor max_points, checks come from the verdicts."""
+
+    id: Id
+    title: Text | None = None
+    gate: Gate | None = Field(None, description="Without one, the rubric is scored only.")
+    checks: tuple[Check, ...] = ()
+    max_points: ExactAmount | None = Field(None, description="For a rubric known only by its totals.")
+    structural: bool = Field(False, description="Its checks look at structure and say nothing of behaviour.")
+    lower_is_better: bool = Field(False, description="For a total such as an error rate.")
+
+    @model_validator(mode="after")
+    def _total_fits_checks(self) -> Self:
+        total = sum(check.points for check in self.checks)
+        if self.checks and self.max_points not in (None, total):
+            raise ValueError(f"max_points is {self.max_points}, but the checks add up to {total}")
+        if self.lower_is_better and (self.checks or self.gate):
+            raise ValueError("lower_is_better is for a rubric with totals only, and no gate")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.title or self.id
+
+
+class Cohort(Model):
+    """Runs made under the same conditions. The first cohort gives the experiment's headline."""
+
+    id: Id
+    title: Text | None = None
+    summary: Text | None = None
+    rubrics: tuple[Id, ...] | None = Field(None, description="All of the experiment's by default.")
+    cost_includes: Text | None = Field(None, description="Shown beside the cohort's mean.")
+
+
+class Pool(Model):
+    """Permission to average and compare across cohorts, prompt versions or harness versions."""
+
+    id: Id
+    cohorts: tuple[Id, ...] = Field(min_length=1)
+    reason: Text
+    settings: tuple[Id, ...] = Field((), description="Only these settings; all by default.")
+
+
+class Waiver(Model):
+    check: Id
+    reason: Text
+    cohort: Id | None = Field(None, description="All cohorts by default.")
+    rubric: Id | None = Field(None, description="Every rubric with this check by default.")
+
+
+class PartialAssessment(Model):
+    """Verdicts known to be incomplete: a missing one makes the score unknown. Absent keys match all."""
+
+    reason: Text
+    run: Id | None = None
+    cohort: Id | None = None
+    rubric: Id | None = None
+    assessment: Assessment | None = None
+    step: Id | None = None
+
+
+class Amendment(Model):
+    date: dt.date
+    text: Text
+    covers: tuple[Id, ...] = Field((), description="The limits, runs, materials or rubrics that it explains.")
+
+
+class Protocol(Model):
+    """Limits that were set before the runs."""
+
+    max_corrections: Count | None = None
+    max_clarifications: Count | None = None
+    max_words: Count | None = Field(None, description="In one correction or clarification.")
+    max_issue_groups: Count | None = Field(None, description="In one correction or clarification.")
+    planned: Count | None = Field(None, description="Planned prompts after the build, in a completed run.")
+    order: tuple[Id, ...] = Field((), description="Run ids in their registered order.")
+    cohorts: tuple[Id, ...] = Field((), description="The cohorts that the limits bind; all by default.")
+
+
+class Material(Model):
+    """A prompt, rubric or reference: a file to publish byte for byte, or its hash alone."""
+
+    id: Id
+    title: Text | None = None
+    file: Text | None = Field(None, description="A path in the study, such as assets/prompt.txt.")
+    sha256: Sha256 | None = None
+
+    @model_validator(mode="after")
+    def _has_file_or_hash(self) -> Self:
+        if not (self.file or self.sha256):
+            raise ValueError("a material needs a file, a sha256 or both")
+        return self
+
+
+class Scene(Model):
+    id: Id
+    title: Text | None = None
+
+
+class Screenshot(Model):
+    """An image of one scene. With neither setting nor run, it shows the reference."""
+
+    file: Text
+    scene: Id
+    setting: Id | None = None
+    run: Id | None = None
+    captured: dt.date | None = None
+    alt: Text | None = None
+    blackout: tuple[tuple[Count, Count, Count, Count], ...] = Field(
+        (), description="Rectangles to paint black, each [left, top, width, height] in pixels."
+    )
+
+
+class Showcase(Model):
+    reference: Text | None = Field(None, description="A self-contained HTML file, shown live in a sandbox.")
+    scenes: tuple[Scene, ...] = Field((), description="Taken from the screenshots where none is declared.")
+    screenshots: tuple[Screenshot, ...] = ()
+
+
+class Experiment(Model):
+    """One thing to build or one task set, with its own rubrics."""
+
+    id: Id
+    title: Text | None = None
+    summary: Text | None = Field(None, description="What was built or asked.")
+    unit: Id | None = Field(None, description="The study's by default.")
+    demonstration: bool = Field(False, description="Not a measurement: labelled so, without costs, in no count.")
+    frontier: bool | None = Field(None, description="Rank by score and cost. By default, only without a gate.")
+    steps: tuple[Id, ...] = Field((), description="The planned stages, in order.")
+    rubrics: tuple[Rubric, ...] = ()
+    cohorts: tuple[Cohort, ...] = ()
+    pools: tuple[Pool, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    partial: tuple[PartialAssessment, ...] = ()
+    protocol: Protocol | None = None
+    amendments: tuple[Amendment, ...] = ()
+    materials: tuple[Material, ...] = ()
+    showcase: Showcase | None = None
+
+    @property
+    def name(self) -> str:
+        return self.title or self.id
+
+    def rubrics_of(self, cohort: Cohort) -> tuple[Rubric, ...]:
+        return tuple(r for r in self.rubrics if cohort.rubrics is None or r.id in cohort.rubrics)

@@ -1,0 +1,91 @@
+"""A study once it is read: validated, allowlisted and redacted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from benchpub.hashing import Digest
+from benchpub.study.config import StudyConfig
+from benchpub.study.problems import Place
+from benchpub.study.values import TableName
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Typed rows that remember where they were written."""
+
+    data: pa.Table
+    """Every column of the table's spec, in its order and types, with defaults filled in."""
+    file: str
+    lines: Indices
+    """For each row, its line in a text file, its row in a sheet, or else its position from 1."""
+    decimals: Mapping[str, Indices] = field(default_factory=dict)
+    """For each number column that the file has, the decimal places written in each row: 2 for 1.50."""
+
+    def place(self, row: int, column: str | None = None) -> Place:
+        return Place(self.file, int(self.lines[row]), column)
+
+    def take(self, rows: Indices) -> "Table":
+        decimals = {name: places[rows] for name, places in self.decimals.items()}
+        return Table(self.data.take(rows), self.file, self.lines[rows], decimals)
+
+    def with_column(self, name: str, values: pa.Array) -> "Table":
+        return replace(self, data=self.data.set_column(self.data.column_names.index(name), name, values))
+
+
+@dataclass(frozen=True)
+class SourcePage:
+    """A Markdown page without comments, front matter or identifiers. Its lines keep their numbers."""
+
+    path: str
+    """Within site_src, such as `method.md`."""
+    markdown: str
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """A file that the study refers to, as it may be published."""
+
+    source: str
+    """Its path in the study, such as `assets/prompt.txt`."""
+    kind: Literal["image", "document"]
+    """An image is a PNG, JPEG, WebP or GIF without metadata. A document keeps its bytes."""
+    data: bytes
+    digest: Digest
+    pixels: tuple[int, int] | None = None
+    edited: bool = False
+    """Rectangles were blacked out."""
+    signed_off: bool = False
+    """It could not be inspected, and the author vouched for it."""
+
+
+@dataclass(frozen=True)
+class FrozenItem:
+    """A material, rubric or reference whose hash `benchpub freeze` recorded."""
+
+    experiment: str
+    kind: Literal["material", "rubric", "reference"]
+    id: str
+    frozen_sha256: str
+    sha256: str | None
+    """Its hash today; None where it is gone."""
+
+
+@dataclass(frozen=True)
+class Study:
+    config: StudyConfig
+    """With the experiments, cohorts, rubrics, checks and steps that only the tables named."""
+    tables: Mapping[TableName, Table]
+    """All five, in a canonical order, with cohort and rubric filled in. One without a file has no rows."""
+    pages: Sequence[SourcePage] = ()
+    files: Mapping[str, StudyFile] = field(default_factory=dict)
+    """By `StudyFile.source`. A download that is built again may lack some that its config names."""
+    frozen: Sequence[FrozenItem] = ()
+    claimed: Mapping[str, Table] = field(default_factory=dict)
+    """In a download, every table as published: to be checked against the method, never read by it."""
