@@ -35,7 +35,9 @@ class SignOff(Model):
     """The author's word that a file which cannot be inspected holds nothing private."""
 
     file: Text
-    sha256: Sha256 = Field(description="Of the file as it lies in the study; other bytes need a new sign-off.")
+    sha256: Sha256 = Field(
+        description="Of the file as it lies in the study; other bytes need a new sign-off."
+    )
 
 
 class Privacy(Model):
@@ -56,7 +58,9 @@ class StudyConfig(Model):
     format: Literal[1] = Field(1, description="The version of the study format.")
     title: Text = "Benchmark report"
     description: Text | None = Field(None, description="A sentence for the overview and for link previews.")
-    scope: Text | None = Field(None, description="What the results do and do not cover: the overview's banner.")
+    scope: Text | None = Field(
+        None, description="What the results do and do not cover: the overview's banner."
+    )
     credit: Text | None = Field(None, description="A line that every page carries.")
     authors: tuple[Text, ...] = Field((), description="For the citation. These names are never redacted.")
     licence: Text | None = Field(None, description="The data's licence, as an SPDX id where it has one.")
@@ -69,7 +73,9 @@ class StudyConfig(Model):
         {}, description="Further columns to publish. With the built-in ones, they are the allowlist."
     )
     successes_only: bool = Field(False, description="True where failed runs went unpublished.")
-    prices: dict[Id, Price] = Field({}, description="By model: estimates the cost of runs that have only tokens.")
+    prices: dict[Id, Price] = Field(
+        {}, description="By model: estimates the cost of runs that have only tokens."
+    )
     experiments: tuple[Experiment, ...] = Field((), description="Taken from the runs where none is declared.")
     corrections: tuple[Correction, ...] = ()
     privacy: Privacy = Field(default_factory=Privacy)

@@ -154,8 +154,12 @@ class Experiment(Model):
     title: Text | None = None
     summary: Text | None = Field(None, description="What was built or asked.")
     unit: Id | None = Field(None, description="The study's by default.")
-    demonstration: bool = Field(False, description="Not a measurement: labelled so, without costs, in no count.")
-    frontier: bool | None = Field(None, description="Rank by score and cost. By default, only without a gate.")
+    demonstration: bool = Field(
+        False, description="Not a measurement: labelled so, without costs, in no count."
+    )
+    frontier: bool | None = Field(
+        None, description="Rank by score and cost. By default, only without a gate."
+    )
     steps: tuple[Id, ...] = Field((), description="The planned stages, in order.")
     rubrics: tuple[Rubric, ...] = ()
     cohorts: tuple[Cohort, ...] = ()

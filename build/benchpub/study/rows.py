@@ -62,7 +62,9 @@ class RunRow(Model):
     cache_read_tokens: Count | None = column("Input tokens read from a cache.")
     cache_write_tokens: Count | None = column("Input tokens written to a cache.")
     reported_cost: Amount | None = column("A publisher's cost for the run, shown beside ours.", unit=COST)
-    reported_cost_per_task: Amount | None = column("A publisher's cost per task, shown beside ours.", unit=COST)
+    reported_cost_per_task: Amount | None = column(
+        "A publisher's cost per task, shown beside ours.", unit=COST
+    )
 
 
 class VerdictRow(Model):
@@ -80,7 +82,9 @@ class VerdictRow(Model):
     value: Share | None = column("Partial credit from 0 to 1, shown apart from passes.")
     cause: Cause | None = column("Whose fault a failure was.")
     hint: Hint | None = column("How much the model had been told.")
-    cost: Amount | None = column("What this judgement's work cost. These add up to the run's cost.", unit=COST)
+    cost: Amount | None = column(
+        "What this judgement's work cost. These add up to the run's cost.", unit=COST
+    )
     note: Text | None = column("Free text.")
 
 

@@ -128,4 +128,6 @@ PUBLISHED_TABLES: dict[str, TableSpec] = {
 
 def published_specs(declared: Mapping[TableName, Mapping[str, ColumnKind]]) -> dict[str, TableSpec]:
     """Every published table, with the study's declared columns (`StudyConfig.columns`)."""
-    return PUBLISHED_TABLES | {name: PUBLISHED_TABLES[name].with_declared(declared[name]) for name in declared}
+    return PUBLISHED_TABLES | {
+        name: PUBLISHED_TABLES[name].with_declared(declared[name]) for name in declared
+    }

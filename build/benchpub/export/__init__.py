@@ -1,0 +1,1 @@
+"""Figures and tables to Parquet, CSV, JSON and their metadata."""

@@ -1,0 +1,1 @@
+"""What lets a reader check a site: its manifest, signature and differences from another release."""

@@ -1,0 +1,1 @@
+"""Figures and Markdown to HTML bodies and SVG. Templates lay out; they do no arithmetic."""

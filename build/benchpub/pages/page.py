@@ -1,0 +1,41 @@
+"""A page before the theme wraps it."""
+
+from typing import NamedTuple
+
+
+class Heading(NamedTuple):
+    level: int
+    anchor: str
+    text: str
+
+
+class SearchEntry(NamedTuple):
+    """Something that search finds, in plain text."""
+
+    title: str
+    text: str = ""
+    anchor: str | None = None
+
+
+class NavItem(NamedTuple):
+    """A page, or with no path a group of them."""
+
+    title: str
+    path: str | None = None
+    children: tuple["NavItem", ...] = ()
+
+
+class Page(NamedTuple):
+    path: str
+    title: str
+    """Plain text, as are the description and the headings."""
+    body: str
+    """HTML, with its own h1. Links are relative, and attributes use double quotes."""
+    description: str | None = None
+    headings: tuple[Heading, ...] = ()
+    """For the contents list."""
+    search: tuple[SearchEntry, ...] = ()
+    scripts: tuple[str, ...] = ()
+    """File names in pages/static."""
+    under: str | None = None
+    """For a page that the navigation does not list, the path of the one that it belongs to."""

@@ -1,0 +1,44 @@
+"""Where each page lies. Every link names a file, so the site works from disk and under any sub-path."""
+
+import re
+from functools import lru_cache
+
+from benchpub.hashing import digest_bytes
+
+OVERVIEW = "index.html"
+DOWNLOADS = "downloads.html"
+VERIFY = "verify.html"
+WORKING = "working.html"
+
+# Lower case only, and no device name, so that the site also unpacks on Windows and macOS.
+_PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9._-]{0,78}[a-z0-9])?")
+
+
+def slug(name: str) -> str:
+    """A file name or anchor for any id. Different ids get different slugs."""
+    if _PORTABLE.fullmatch(name):
+        return name
+    readable = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
+    return f"{readable or 'id'}-{digest_bytes(name.encode()).blake3[:10]}"
+
+
+@lru_cache(maxsize=1024)
+def experiment_folder(experiment: str) -> str:
+    return f"experiments/{slug(experiment)}"
+
+
+def experiment_page(experiment: str) -> str:
+    return f"{experiment_folder(experiment)}/index.html"
+
+
+def showcase_page(experiment: str) -> str:
+    return f"{experiment_folder(experiment)}/showcase.html"
+
+
+def run_page(experiment: str, run: str) -> str:
+    return f"{experiment_folder(experiment)}/runs/{slug(run)}.html"
+
+
+def root_of(page: str) -> str:
+    """The prefix that makes a path from the site's root into a link on this page."""
+    return "../" * page.count("/")

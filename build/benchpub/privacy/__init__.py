@@ -1,0 +1,1 @@
+"""Find and redact identifiers in text, tables and images."""

@@ -1,0 +1,1 @@
+"""Files in; one validated, allowlisted, redacted `Study` out. Nothing later sees raw input."""

@@ -1,0 +1,1 @@
+"""The Material shell around every page: navigation, search and palettes."""
