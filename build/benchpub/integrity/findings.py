@@ -1,0 +1,27 @@
+"""What can be wrong with one file of a site."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+State = Literal["changed", "missing", "extra", "refused", "unreadable", "signature"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    state: State
+    path: str
+    detail: str = ""
+    line_endings: bool = False
+    """Nothing but its line endings changed."""
+
+
+class FileError(Exception):
+    """A file of the site cannot be had."""
+
+    def __init__(self, state: State, path: str, detail: str = "") -> None:
+        super().__init__(state, path, detail)
+        self.finding = Finding(state, path, detail)
+
+
+def line_endings_changed(path: str, *, now: Literal["CRLF", "LF"]) -> Finding:
+    return Finding("changed", path, f"only its line endings differ: they were turned to {now}", True)

@@ -1,0 +1,71 @@
+"""A build may delete only what an earlier build listed in its manifest."""
+
+import os
+import shutil
+from collections.abc import Set
+from pathlib import Path
+
+from benchpub.integrity.folder import Folder
+from benchpub.integrity.manifest import MANIFEST, SEAL_FILES, parse_manifest
+from benchpub.study.problems import Place, StudyError
+
+SOURCE_FOLDERS = ("data", "site_src", "assets")
+HOSTING_FILES = frozenset(
+    {".git", ".gitattributes", ".gitignore", ".github", ".gitlab-ci.yml", ".nojekyll", "CNAME", "robots.txt"}
+    | {".htaccess", ".well-known", "_headers", "_redirects", ".netlify", "netlify.toml", ".vercel"}
+    | {"vercel.json"}
+)
+"""At a site's root, these belong to its host or repository, and pass from one build to the next."""
+_THUMBNAIL_CACHES = (".DS_Store", "Thumbs.db")
+_ELSEWHERE = "Choose another folder with --out."
+
+
+def check_apart(out: Path, study_root: Path, place: Place) -> None:
+    if study_root.is_relative_to(out):
+        raise StudyError.at("out", place, "The site would replace the study itself.", _ELSEWHERE)
+    for name in SOURCE_FOLDERS:
+        if out.is_relative_to((study_root / name).resolve()):
+            raise StudyError.at("out", place, f"The site would lie in the study's {name} folder.", _ELSEWHERE)
+
+
+def check_replaceable(out: Path, place: Place) -> Set[str]:
+    """Return the files that the last build put there."""
+    if not out.exists() or (out.is_dir() and all(path.name in _THUMBNAIL_CACHES for path in out.iterdir())):
+        return frozenset()
+    try:
+        ours = parse_manifest((out / MANIFEST).read_bytes()).files.keys() | SEAL_FILES
+    except (OSError, StudyError):
+        message = f"This is not a site that benchpub made (it has no valid {MANIFEST}), so it is left alone."
+        raise StudyError.at(
+            "out", place, message, "Choose another folder with --out, or remove it."
+        ) from None
+    _refuse_strangers(out, ours, place)
+    return ours
+
+
+def carry_over(out: Path, staged: Path, ours: Set[str], place: Place) -> None:
+    """Give the new site the old one's hosting files, leaving the old one whole."""
+    if not out.exists():
+        return
+    _refuse_strangers(out, ours, place)
+    for name in sorted(HOSTING_FILES - ours):
+        source, target = out / name, staged / name
+        if not os.path.lexists(source):
+            continue
+        if not ours or target.exists():
+            message = f"The new site would replace {name}, which benchpub did not put there."
+            raise StudyError.at("out", place, message, "Move it away.")
+        if source.is_dir() and not source.is_symlink():
+            shutil.copytree(source, target, symlinks=True)
+        else:
+            shutil.copy2(source, target, follow_symlinks=False)
+
+
+def _refuse_strangers(out: Path, ours: Set[str], place: Place) -> None:
+    """Deleting such a file would lose it, and keeping it would publish it unchecked."""
+    unlisted = Folder(out, HOSTING_FILES).contents.keys() - ours
+    if strangers := sorted(path for path in unlisted if path.rpartition("/")[2] not in _THUMBNAIL_CACHES):
+        more = f" and {len(strangers) - 5:,} more" if len(strangers) > 5 else ""
+        names = ", ".join(map(repr, strangers[:5])) + more
+        message = f"The old site holds files that benchpub did not put there, so it is left alone: {names}."
+        raise StudyError.at("out", place, message, "Move them away, or choose another folder with --out.")
