@@ -1,0 +1,152 @@
+"""Types a sheet's columns. Each distinct cell is respelled and validated once."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import TypeAdapter, ValidationError
+
+from benchpub.reading.cells import dates, words
+from benchpub.reading.cells.number_column import NumberColumn, decimal_places
+from benchpub.reading.cells.spelling import MISSING, SpellingError, folded, refuse_spreadsheet_error
+from benchpub.reading.formats.sheet import Sheet
+from benchpub.reading.wording import complaint, quoted
+from benchpub.study.loaded import Indices
+from benchpub.study.problems import Place, Problem, Problems
+from benchpub.study.tables import ARROW_TYPES, Column
+
+Spell = Callable[[str], str | None]
+Faults = dict[int, tuple[str, str | None]]
+"""For each bad distinct cell, a message and a likely fix."""
+_PLAIN_TEXT = r"^[ -.0-~]*$"
+_PLAIN_MOMENT = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?Z?$"
+
+
+@dataclass(frozen=True)
+class Typed:
+    values: pa.Array
+    decimals: Indices | None = None
+    unit: str | None = None
+    """What stood beside the numbers: a currency, a word or %."""
+
+
+class CellReader:
+    """Reads columns together, because one column can show how the numbers or dates of another are written."""
+
+    def __init__(
+        self, sheet: Sheet, columns: Mapping[str, Column], problems: Problems, units: Collection[str] = ()
+    ) -> None:
+        """`columns` gives the meaning of each header to read; `units` are the study's cost units."""
+        self.sheet, self.columns, self.problems = sheet, columns, problems
+        self.encoded = {header: sheet.columns[header].dictionary_encode() for header in columns}
+        self.numbers = {
+            header: NumberColumn(self.encoded[header].dictionary, header, column, units)
+            for header, column in columns.items()
+            if column.kind in ("number", "integer")
+        }
+
+    def read(self, header: str) -> Typed:
+        column, encoded = self.columns[header], self.encoded[header]
+        if header in self.sheet.nested:
+            place = Place(self.sheet.file, self.sheet.nested[header], header)
+            self.problems.error("value", place, "Expected a single value, but found a list or an object.")
+            return Typed(pa.nulls(len(encoded), ARROW_TYPES[column.kind]))
+        faults: Faults = {}
+        spelled = _respelled(encoded.dictionary, *self._speller(header), faults)
+        values = _validated(spelled, encoded.dictionary, column, faults).take(encoded.indices)
+        self._report(header, faults, values)
+        if column.default:
+            values = pc.if_else(encoded.is_null(), column.default, values)
+        if column.kind != "number":
+            return Typed(values)
+        decimals = decimal_places(spelled).take(encoded.indices).fill_null(0).to_numpy().astype(np.int64)
+        return Typed(values, decimals, self.numbers[header].unit)
+
+    def _speller(self, header: str) -> tuple[Spell, pa.Array]:
+        """How to respell a cell, and which distinct cells need none of it."""
+        column, distinct = self.columns[header], self.encoded[header].dictionary
+        none = pa.repeat(False, len(distinct))
+        if numbers := self.numbers.get(header):
+            marks = numbers.marks or frozenset().union(*(other.marks for other in self.numbers.values()))
+            spell = partial(numbers.spell, marks=marks, separator=self.sheet.separator)
+            return _unless_missing(spell), numbers.plain(marks, self.sheet.separator)
+        if column.kind == "date":
+            return _unless_missing(lambda text: self._moment(text).date().isoformat()), none
+        if column.kind == "datetime":
+            plain = pc.match_substring_regex(distinct, _PLAIN_MOMENT)
+            return _unless_missing(lambda text: self._moment(text).isoformat()), plain
+        if column.kind == "boolean":
+            return words.spell_boolean, none
+        if column.choices:
+            return partial(words.spell_choice, column=column), none
+        return partial(words.spell_text, column=column), pc.match_substring_regex(distinct, _PLAIN_TEXT)
+
+    def _moment(self, text: str) -> Any:
+        return dates.read_moment(text, self._date_orders)
+
+    @cached_property
+    def _date_orders(self) -> frozenset[dates.Order]:
+        headers = [header for header, column in self.columns.items() if column.kind in ("date", "datetime")]
+        return dates.proven_orders(text for h in headers for text in self.encoded[h].dictionary.to_pylist())
+
+    def _report(self, header: str, faults: Faults, values: pa.Array) -> None:
+        required = self.columns[header].required
+        if not faults and not (required and values.null_count):
+            return
+        codes = self.encoded[header].indices.fill_null(-1).to_numpy()
+        bad = np.isin(codes, list(faults))
+        self._add("value", header, np.flatnonzero(bad), lambda row: faults[codes[row]])
+        if required:
+            empty = np.flatnonzero(values.is_null().to_numpy(zero_copy_only=False) & ~bad)
+            self._add(
+                "empty-cell", header, empty, lambda _: ("A value is required here, but it is empty.", None)
+            )
+
+    def _add(
+        self, kind: str, header: str, rows: Indices, say: Callable[[int], tuple[str, str | None]]
+    ) -> None:
+        self.problems.add_many(
+            len(rows), lambda n: Problem("error", kind, self.sheet.place(rows[n], header), *say(rows[n]))
+        )
+
+
+def _unless_missing(spell: Spell) -> Spell:
+    def spell_present(text: str) -> str | None:
+        refuse_spreadsheet_error(text)
+        return None if folded(text) in MISSING else spell(text)
+
+    return spell_present
+
+
+def _respelled(distinct: pa.Array, spell: Spell, plain: pa.Array, faults: Faults) -> pa.Array:
+    odd = pc.invert(plain)
+    spelled: list[str | None] = []
+    for code, text in zip(pc.indices_nonzero(odd).to_pylist(), distinct.filter(odd).to_pylist(), strict=True):
+        try:
+            spelled.append(spell(text))
+        except SpellingError as error:
+            faults[code] = (f"{quoted(text)} {error.message}", error.fix)
+            spelled.append(None)
+    return pc.replace_with_mask(distinct, odd, pa.array(spelled, pa.string())) if spelled else distinct
+
+
+def _validated(spelled: pa.Array, written: pa.Array, column: Column, faults: Faults) -> pa.Array:
+    texts, adapter = spelled.to_pylist(), _adapter(column.annotation)
+    try:
+        values = adapter.validate_python(texts)
+    except ValidationError as failure:
+        for error in failure.errors(include_url=False):
+            code = int(error["loc"][0])
+            faults[code] = complaint(error, written[code].as_py())
+            texts[code] = None
+        values = adapter.validate_python(texts)
+    return pa.array(values, ARROW_TYPES[column.kind])
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter[list[Any]]:
+    return TypeAdapter(list[annotation | None])

@@ -1,0 +1,28 @@
+"""What the spellings of every kind of value share."""
+
+import unicodedata
+
+MISSING = frozenset(
+    {"n/a", "n.a.", "na", "#n/a", "<na>", "null", "none", "unknown", "-", "--", "–", "—", "?"}
+)
+_SPREADSHEET_ERRORS = ("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "###")
+
+
+class SpellingError(Exception):
+    """A cell that cannot be read. The message goes on from the quoted cell: `"1,573" could be...`."""
+
+    def __init__(self, message: str, fix: str | None = None) -> None:
+        super().__init__(message)
+        self.message, self.fix = message, fix
+
+
+def folded(text: str) -> str:
+    """Without case, full-width forms and no-break spaces."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def refuse_spreadsheet_error(text: str) -> None:
+    if text.casefold().startswith(_SPREADSHEET_ERRORS):
+        raise SpellingError(
+            "is a spreadsheet's error.", "Mend the formula, or empty the cell if it is unknown."
+        )

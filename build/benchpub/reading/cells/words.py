@@ -1,0 +1,51 @@
+"""Text, truth values and words from a fixed list."""
+
+import re
+
+from benchpub.reading.cells.spelling import MISSING, SpellingError, folded
+from benchpub.study.tables import Column
+from benchpub.study.values import tidy
+
+_YES = frozenset({"true", "yes", "y", "t", "1", "1.0", "pass", "passed", "✓", "✔", "✅"})
+_NO = frozenset({"false", "no", "n", "f", "0", "0.0", "fail", "failed", "✗", "✘", "❌"})
+_SYNONYMS = {
+    "pass": _YES | {"ok", "success", "correct", "resolved", "solved"},
+    "fail": _NO | {"failure", "incorrect", "unresolved", "unsolved"},
+    "untested": {"not-tested", "not-run", "skip", "skipped"},
+    "not-required": {"waived"},
+    "completed": {"complete", "finished", "done", "success", "succeeded", "ok"},
+    "unfinished": {"incomplete", "cancelled", "canceled", "aborted", "timeout", "timed-out"},
+}
+
+
+def spell_text(text: str, column: Column) -> str | None:
+    """Ids such as NA, null and none are real, so only n/a means that optional text is missing."""
+    return None if not column.required and text.casefold() in ("n/a", "#n/a") else tidy(text)
+
+
+def spell_boolean(text: str) -> str | None:
+    word = _word(text)
+    return None if folded(text) in MISSING else "true" if word in _YES else "false" if word in _NO else text
+
+
+def spell_choice(text: str, column: Column) -> str | None:
+    word = _word(text)
+    for choice in column.choices:
+        if word == choice or word in _SYNONYMS.get(choice, ()):
+            return choice
+    if folded(text) not in MISSING:
+        return text
+    if column.name == "verdict":
+        raise SpellingError("could mean untested or not-required.", "Write the one that is meant.")
+    # Where there is a default, an unknown value must not fall back on it.
+    return text if column.required or column.default else None
+
+
+def is_verdict(text: str) -> bool:
+    word = _word(text)
+    verdicts = ("pass", "fail", "blocked", "untested", "not-required")
+    return any(word == verdict or word in _SYNONYMS.get(verdict, ()) for verdict in verdicts)
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[\s_]+", "-", folded(text).strip(".\ufe0f"))

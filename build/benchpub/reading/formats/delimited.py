@@ -1,0 +1,130 @@
+"""CSV and TSV, with commas, semicolons, tabs or bars between the fields."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from benchpub.reading import limits
+from benchpub.reading.documents import read_text
+from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_totals
+from benchpub.reading.formats.sheet import Sheet, Sought, make_sheet
+from benchpub.study.loaded import Indices
+from benchpub.study.problems import Place, Problems, StudyError
+
+_SEPARATORS = ",;\t|"
+_TOP_CHARACTERS = 1_000_000
+
+
+class _Row(NamedTuple):
+    line: int
+    last_line: int
+    fields: list[str]
+
+
+def read_delimited(path: Path, file: str, sought: Sought, problems: Problems) -> Sheet:
+    text = read_text(path, file)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    separator, header = _find_layout(text, file, sought)
+    body = "".join(text.split("\n", header.last_line)[header.last_line :]).rstrip("\n")
+    limits.check_shape(body.count("\n") + 1, len(header.fields), file)
+    columns, lines = _regular(body, separator, header) or _irregular(body, separator, header, file, problems)
+    sheet = make_sheet(file, header.fields, columns, lines, header.line)
+    return without_totals(replace(sheet, separator=separator), problems)
+
+
+def _find_layout(text: str, file: str, sought: Sought) -> tuple[str, _Row]:
+    """The separator under which most headers are recognised, or else most rows are as wide as the header."""
+    layouts = {}
+    for separator in _SEPARATORS:
+        if top := _top_rows(text[:_TOP_CHARACTERS], separator, file):
+            index, known = find_header([row.fields for row in top], sought)
+            width = len(top[index].fields)
+            alike = Counter(len(row.fields) for row in top)[width] if width > 1 else 0
+            layouts[separator] = ((known, alike, width), top[index])
+    if not layouts:
+        raise StudyError.at("empty", Place(file), "The file is empty.", "It needs a row of headers at least.")
+    best = max(layouts, key=lambda separator: layouts[separator][0])
+    return best, layouts[best][1]
+
+
+def _top_rows(text: str, separator: str, file: str) -> list[_Row]:
+    rows = islice(_rows(text, separator, file, strict=False), TOP_ROWS)
+    return [row for row in rows if not re.fullmatch(r"sep=.?", separator.join(row.fields))]
+
+
+def _rows(text: str, separator: str, file: str, *, strict: bool, above: int = 0) -> Iterator[_Row]:
+    """The rows that are not blank. `above` counts the file's lines before `text`."""
+    csv.field_size_limit(limits.MAX_FILE_BYTES)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    line = above + 1
+    try:
+        for fields in reader:
+            if any(map(str.strip, fields)):
+                yield _Row(line, above + reader.line_num, fields)
+            line = above + reader.line_num + 1
+    except csv.Error:
+        message = "A quoted field in this row is never closed, or has text after its closing quote."
+        raise StudyError.at("syntax", Place(file, line), message, 'Inside quotes, write " as "".') from None
+
+
+def _regular(body: str, separator: str, header: _Row) -> tuple[list[pa.Array], Indices] | None:
+    """Arrow reads ten times faster than `csv`, but can only number rows that take one line each."""
+    if '"' in body and not _is_plainly_quoted(body, separator):
+        return None
+    names = [str(number) for number in range(len(header.fields))]
+    with suppress(pa.ArrowInvalid):
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(body.encode()),
+            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+        lines = np.arange(len(table)) + header.last_line + 1
+        return [column.combine_chunks() for column in table.columns], lines
+    return None
+
+
+def _is_plainly_quoted(body: str, separator: str) -> bool:
+    """Whether all quotes enclose whole fields on one line. Arrow would pass over any others in silence."""
+    mark = f"\\x{ord(separator):02x}"
+    field = rf'(?:"(?:[^"\n]|"")*"|[^"\n{mark}]*)'
+    matches = pc.match_substring_regex(pa.scalar(body), rf"\A{field}(?:[\n{mark}]{field})*\z")
+    return bool(matches.as_py())
+
+
+def _irregular(
+    body: str, separator: str, header: _Row, file: str, problems: Problems
+) -> tuple[list[pa.Array], Indices]:
+    width = len(header.fields)
+    named = max(number for number, name in enumerate(header.fields, 1) if name.strip())
+    rows, lines = [], []
+    for line, _, fields in _rows(body, separator, file, strict=True, above=header.last_line):
+        if named <= len(fields) <= width:
+            rows.append(fields + [""] * (width - len(fields)))
+            lines.append(line)
+        elif len(fields) > 1 or not fields[0].startswith(("# ", "```")):
+            _report_width(len(fields), width, Place(file, line), problems)
+    columns = [pa.array([row[index] for row in rows], pa.string()) for index in range(width)]
+    return columns, np.array(lines, np.int64)
+
+
+def _report_width(found: int, width: int, place: Place, problems: Problems) -> None:
+    fix = (
+        'Put quotes around a value that holds the separator, such as "1,573", and remove spare separators.'
+        if found > width
+        else "Give it a separator for each empty field, so that no value lands in the wrong column."
+    )
+    problems.error("row-width", place, f"The header has {width} fields, but this row has {found}.", fix)

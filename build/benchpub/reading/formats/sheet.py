@@ -1,0 +1,94 @@
+"""A table as it was written, before any cell has a meaning."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from benchpub.reading.wording import quoted
+from benchpub.study.loaded import Indices
+from benchpub.study.problems import Place, Problem, StudyError
+
+
+@dataclass(frozen=True)
+class Sought:
+    """What tells the table from the titles, notes and other sheets around it."""
+
+    is_header: Callable[[str], bool]
+    name: str | None = None
+    """The sheet, or the key above the records, to prefer."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    columns: Mapping[str, pa.Array]
+    """By header: text without surrounding spaces, null where empty, nested values as JSON."""
+    lines: Indices
+    separator: str | None = None
+    """Of a delimited file, where it hints at the decimal mark."""
+    nested: Mapping[str, int] = field(default_factory=dict)
+    """For each column that holds lists or objects, the line of the first."""
+
+    def take(self, rows: Indices) -> "Sheet":
+        columns = {header: cells.take(rows) for header, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def place(self, row: int, header: str | None = None) -> Place:
+        return Place(self.file, int(self.lines[row]), header)
+
+
+def header_words(header: str) -> list[str]:
+    """`Cost_PerPage (USD)` has the words cost, per, page and usd."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
+    return re.findall(r"[^\W_]+", spaced.casefold())
+
+
+def header_key(header: str) -> str:
+    """What is left of a header without its case, spaces and punctuation."""
+    return "".join(header_words(header)) or header
+
+
+def make_sheet(
+    file: str,
+    headers: Sequence[str],
+    columns: Iterable[pa.Array],
+    lines: Indices,
+    header_line: int | None = None,
+) -> Sheet:
+    """Trim the cells, and leave out blank rows and columns with neither header nor values."""
+    headers = [" ".join(header.split()) for header in headers]
+    _refuse_repeats(headers, Place(file, header_line))
+    trimmed = {}
+    for number, (header, cells) in enumerate(zip(headers, map(_trimmed, columns), strict=True), 1):
+        if header or cells.null_count < len(cells):
+            trimmed[header or f"(column {number})"] = cells
+    return _without_blank_rows(Sheet(file, trimmed, lines))
+
+
+def _refuse_repeats(headers: Sequence[str], place: Place) -> None:
+    if repeated := [header for header, count in Counter(headers).items() if header and count > 1]:
+        messages = (f"The header {quoted(header)} stands twice." for header in repeated)
+        raise StudyError(
+            Problem("error", "duplicate-header", place, m, "Rename or remove one.") for m in messages
+        )
+
+
+def _trimmed(cells: pa.Array) -> pa.Array:
+    cells = pc.utf8_trim_whitespace(cells)
+    empty = pc.equal(pc.binary_length(cells), 0)
+    return pc.if_else(empty, None, cells) if empty.true_count else cells
+
+
+def _without_blank_rows(sheet: Sheet) -> Sheet:
+    if any(cells.null_count == 0 for cells in sheet.columns.values()):
+        return sheet
+    filled = np.zeros(len(sheet.lines), bool)
+    for cells in sheet.columns.values():
+        filled |= cells.is_valid().to_numpy(zero_copy_only=False)
+    return sheet.take(np.flatnonzero(filled))

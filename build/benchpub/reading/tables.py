@@ -1,0 +1,169 @@
+"""Finds a study's tables and reads them into typed `Table`s."""
+
+import difflib
+import re
+from collections.abc import Collection
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import pyarrow as pa
+
+from benchpub.reading import limits
+from benchpub.reading.cells.numbers import currency_of
+from benchpub.reading.cells.reader import CellReader
+from benchpub.reading.cells.spelling import folded
+from benchpub.reading.formats.sheet import Sheet, Sought, header_key, header_words
+from benchpub.reading.wording import quoted
+from benchpub.study.loaded import Table
+from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.rows import COST
+from benchpub.study.tables import ARROW_TYPES, Column, TableSpec
+
+FORMATS = {
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".json": "records",
+    ".jsonl": "records",
+    ".ndjson": "records",
+    ".yml": "records",
+    ".yaml": "records",
+    ".xlsx": "workbook",
+    ".parquet": "parquet",
+}
+_UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
+_GROUPING_COLUMNS = ("experiment", "cohort", "model", "effort")
+
+
+def find_table(root: Path, name: str, problems: Problems, *, exported: bool = False) -> Path | None:
+    """The one file in data/ that holds the table. A download has two, and its Parquet is the exact one."""
+    found = [path for path in sorted((root / "data").glob("*.*")) if path.stem.casefold() == name]
+    readable = [path for path in found if path.suffix.lower() in FORMATS]
+    if exported:
+        readable = [path for path in readable if path.suffix == ".parquet"] or readable
+    if not readable:
+        readable = [path for path in found if path.suffix.lower() in _UNREAD_SUFFIXES][:1]
+    if len(readable) > 1:
+        message = f"The {name} table is in several files: {', '.join(path.name for path in readable)}."
+        problems.error("two-files", Place(f"data/{readable[0].name}"), message, "Keep one.")
+    try:
+        for path in readable:
+            limits.check_inside(root, f"data/{path.name}")
+    except StudyError as error:
+        problems.extend(error.problems)
+        return None
+    return readable[0] if readable else None
+
+
+def read_sheet(path: Path, file: str, sought: Sought, problems: Problems) -> Sheet:
+    if (name := FORMATS.get(path.suffix.lower())) is None:
+        fix = f"Save it as one of {', '.join(FORMATS)}."
+        raise StudyError.at("unreadable", Place(file), "Tables are not read from this kind of file.", fix)
+    # Imported on use: a study in CSV should not wait for the Parquet and workbook libraries.
+    read = getattr(import_module(f"benchpub.reading.formats.{name}"), f"read_{name}")
+    sheet: Sheet = read(path, file, sought, problems)
+    return sheet
+
+
+def read_table(
+    path: Path, file: str, spec: TableSpec, problems: Problems, *, units: Collection[str] = ()
+) -> tuple[Table, pa.Table] | None:
+    """The typed table in file order, and the columns that were dropped, as text.
+
+    A bad cell is reported and becomes null. `units` are the study's cost units, which a currency
+    sign must not contradict.
+    """
+    sought = Sought(lambda header: _column_for(header, spec, units) is not None, spec.name)
+    try:
+        sheet = read_sheet(path, file, sought, problems)
+    except StudyError as error:
+        problems.extend(error.problems)
+        return None
+    columns = _match_headers(sheet, spec, units, problems)
+    dropped = {header: cells for header, cells in sheet.columns.items() if header not in columns}
+    table = _typed_table(CellReader(sheet, columns, problems, units), spec)
+    if not _check_absent(sheet, spec, columns.values(), dropped, problems):
+        return None
+    warn_of_lookalikes(table, problems)
+    return table, pa.table(dropped)
+
+
+def _column_for(header: str, spec: TableSpec, units: Collection[str]) -> Column | None:
+    if header in spec.columns:
+        return spec.columns[header]
+    if column := _by_key(spec).get(header_key(header)):
+        return column
+    name, _, unit = folded(header).removesuffix(")").partition("(")
+    column = _by_key(spec).get(header_key(name))
+    is_unit = (currency_of(unit) and not re.search(r"\W\w", unit)) or unit in map(folded, units)
+    return column if column and column.unit == COST and is_unit else None
+
+
+def _by_key(spec: TableSpec) -> dict[str, Column]:
+    return {_key_of_name(name): column for name, column in reversed(spec.columns.items())}
+
+
+_key_of_name = cache(header_key)
+
+
+def _match_headers(
+    sheet: Sheet, spec: TableSpec, units: Collection[str], problems: Problems
+) -> dict[str, Column]:
+    headers: dict[str, str] = {}
+    for header in sheet.columns:
+        column = _column_for(header, spec, units)
+        if column and (first := headers.setdefault(column.name, header)) != header:
+            message = f"Both {quoted(first)} and {quoted(header)} name the column {column.name}."
+            problems.error("duplicate-header", Place(sheet.file), message, "Rename or remove one.")
+    return {header: spec.columns[name] for name, header in headers.items()}
+
+
+def _check_absent(
+    sheet: Sheet, spec: TableSpec, present: Collection[Column], dropped: Collection[str], problems: Problems
+) -> bool:
+    """Report absent columns that are required or probably misspelt. False if the table is of no use."""
+    absent = spec.columns.keys() - {column.name for column in present}
+    meant = {name: header for header in dropped if (name := _near_miss(header, absent))}
+    missing = [name for name, column in spec.columns.items() if column.required and name in absent]
+    if not sheet.columns:
+        return True
+    for name in missing:
+        fix = f"Did you mean {name} for the header {quoted(meant[name])}?" if name in meant else None
+        problems.error(
+            "missing-column", Place(sheet.file, column=name), "This required column is missing.", fix
+        )
+    for name, header in meant.items():
+        if name not in missing:
+            place = Place(sheet.file, column=header)
+            problems.warn(
+                "near-miss", place, "This column is unknown, and is not read.", f"Did you mean {name}?"
+            )
+    return not missing
+
+
+def _near_miss(header: str, names: Collection[str]) -> str | None:
+    words = header_words(header)
+    close = difflib.get_close_matches("_".join(words), sorted(names), n=1, cutoff=0.75)
+    return next((name for name in (*close, *words[:1], *words[-1:]) if name in names), None)
+
+
+def _typed_table(reader: CellReader, spec: TableSpec) -> Table:
+    typed = {column.name: reader.read(header) for header, column in reader.columns.items()}
+    count = len(reader.sheet.lines)
+    arrays = [
+        typed[name].values if name in typed else pa.repeat(pa.scalar(c.default, ARROW_TYPES[c.kind]), count)
+        for name, c in spec.columns.items()
+    ]
+    decimals = {name: column.decimals for name, column in typed.items() if column.decimals is not None}
+    return Table(pa.table(arrays, schema=spec.arrow_schema), reader.sheet.file, reader.sheet.lines, decimals)
+
+
+def warn_of_lookalikes(table: Table, problems: Problems) -> None:
+    """`High` beside `high` splits one group of runs in two."""
+    for name in (name for name in _GROUPING_COLUMNS if name in table.data.column_names):
+        seen: dict[str, str] = {}
+        for value in table.data[name].unique().drop_null().to_pylist():
+            if (first := seen.setdefault(" ".join(folded(value).rstrip(".").split()), value)) != value:
+                message = f"{quoted(value)} and {quoted(first)} differ only in spelling, but count as two."
+                place = table.place(table.data[name].index(value).as_py(), name)
+                problems.warn("lookalike", place, message, "Spell them alike if they are one.")
