@@ -53,7 +53,7 @@ class Rubric(Model):
 
 
 class Cohort(Model):
-    """Runs made under the same conditions. The first cohort gives the experiment's headline."""
+    """Runs made under the same conditions."""
 
     id: Id
     title: Text | None = None
@@ -160,6 +160,7 @@ class Experiment(Model):
     frontier: bool | None = Field(
         None, description="Rank by score and cost. By default, only without a gate."
     )
+    headline: Id | None = Field(None, description="The cohort or pool to lead with; else the first cohort.")
     steps: tuple[Id, ...] = Field((), description="The planned stages, in order.")
     rubrics: tuple[Rubric, ...] = ()
     cohorts: tuple[Cohort, ...] = ()
@@ -177,3 +178,9 @@ class Experiment(Model):
 
     def rubrics_of(self, cohort: Cohort) -> tuple[Rubric, ...]:
         return tuple(r for r in self.rubrics if cohort.rubrics is None or r.id in cohort.rubrics)
+
+    def waived(self, cohort: str, rubric: Rubric) -> dict[int, str]:
+        """By a check's position in the rubric, why it is waived in the cohort."""
+        applying = (w for w in self.waivers if w.cohort in (None, cohort) and w.rubric in (None, rubric.id))
+        reasons = {waiver.check: waiver.reason for waiver in applying}
+        return {at: reasons[check.id] for at, check in enumerate(rubric.checks) if check.id in reasons}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from benchpub.hashing import Digest
 from benchpub.study.config import StudyConfig
+from benchpub.study.experiment import Amendment
 from benchpub.study.problems import Place
 from benchpub.study.values import TableName
 
@@ -30,6 +31,15 @@ class Table:
 
     def place(self, row: int, column: str | None = None) -> Place:
         return Place(self.file, int(self.lines[row]), column)
+
+    def records(self, rows: Indices | None = None) -> list[dict[str, Any]]:
+        """Rows as dicts, without the columns that are empty throughout."""
+        data = self.data.select([name for name in self.data.column_names if self.has(name)])
+        records: list[dict[str, Any]] = (data if rows is None else data.take(rows)).to_pylist()
+        return records
+
+    def has(self, column: str) -> bool:
+        return bool(self.data[column].null_count < self.data.num_rows)
 
     def take(self, rows: Indices) -> "Table":
         decimals = {name: places[rows] for name, places in self.decimals.items()}
@@ -75,6 +85,18 @@ class FrozenItem:
     frozen_sha256: str
     sha256: str | None
     """Its hash today; None where it is gone."""
+    earlier_amendments: tuple[Amendment, ...] = ()
+    """Those that the experiment already had when this was frozen."""
+
+
+@dataclass(frozen=True)
+class VerdictIndex:
+    """How the sorted verdicts fall into assessments, so that the method need not compare their text again."""
+
+    starts: Indices
+    """The first row of each (run, rubric, assessment, step)."""
+    checks: Indices
+    """For each row, the position of its check in its rubric."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +105,7 @@ class Study:
     """With the experiments, cohorts, rubrics, checks and steps that only the tables named."""
     tables: Mapping[TableName, Table]
     """All five, in a canonical order, with cohort and rubric filled in. One without a file has no rows."""
+    verdict_index: VerdictIndex
     pages: Sequence[SourcePage] = ()
     files: Mapping[str, StudyFile] = field(default_factory=dict)
     """By `StudyFile.source`. A download that is built again may lack some that its config names."""

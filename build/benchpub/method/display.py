@@ -1,0 +1,77 @@
+"""R14: rounding is half up, at display only, and never turns a small number into 0."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+UNKNOWN = "unknown"
+CURRENCY_SIGNS = {"USD": "$", "$": "$", "EUR": "€", "€": "€", "GBP": "£", "£": "£"}
+
+
+def fixed(value: Fraction, decimals: int) -> str:
+    scale = 10**decimals
+    scaled = (2 * abs(value.numerator) * scale + value.denominator) // (2 * value.denominator)
+    whole, part = divmod(scaled, scale)
+    sign = "-" if value.numerator < 0 and scaled else ""
+    return f"{sign}{whole:,}.{part:0{decimals}}" if decimals else f"{sign}{whole:,}"
+
+
+def number(value: Fraction | int | None, *, least_decimals: int = 0) -> str:
+    """One decimal from 100 up, two from 1, and three significant digits below that."""
+    if value is None:
+        return UNKNOWN
+    return _number(value.numerator, value.denominator, least_decimals)
+
+
+@lru_cache(maxsize=1 << 16)
+def _number(numerator: int, denominator: int, least_decimals: int) -> str:
+    size = abs(numerator)
+    decimals = 1 if size >= 100 * denominator else 2
+    while 0 < size * 10**decimals < 100 * denominator:
+        decimals += 1
+    whole, part = fixed(Fraction(numerator, denominator), max(decimals, least_decimals)).split(".")
+    part = part.rstrip("0").ljust(least_decimals, "0")
+    return f"{whole}.{part}" if part else whole
+
+
+def amount(value: Fraction | None, unit: str) -> str:
+    """A cost without its unit's name, for a column whose heading has it."""
+    return number(value, least_decimals=2 if unit in CURRENCY_SIGNS else 0)
+
+
+def cost(value: Fraction | None, unit: str) -> str:
+    if value is None:
+        return UNKNOWN
+    sign = CURRENCY_SIGNS.get(unit)
+    return f"{sign}{amount(value, unit)}" if sign else f"{amount(value, unit)} {unit}"
+
+
+def percent(share: Fraction | float | None) -> str:
+    """A share of 1 as a percentage. Only none and all read 0% and 100%."""
+    if share is None:
+        return UNKNOWN
+    if share in (0, 1):
+        return f"{int(share) * 100}%"
+    text = fixed(Fraction(share) * 100, 1)
+    if text == "0.0" and share > 0:
+        return "<0.1%"
+    return ">99.9%" if text == "100.0" and share < 1 else f"{text}%"
+
+
+def duration(seconds: Fraction | None) -> str:
+    if seconds is None:
+        return UNKNOWN
+    if seconds < 1:
+        return f"{number(seconds)} s"
+    minutes, rest = divmod(int(seconds + Fraction(1, 2)), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours:,} h {minutes} min {rest} s"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {fixed(Fraction(p), 3)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,0 +1,37 @@
+"""R14: arithmetic is exact on the decimals given."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+# A tool that sums floats and prints all 17 digits is off by about this much, however precise it looks.
+FLOAT_NOISE = Fraction(1, 10**12)
+
+
+@lru_cache(maxsize=1 << 16)
+def exact(number: float) -> Fraction:
+    """The decimal that was written: 0.1 is one tenth, not the nearest binary fraction."""
+    return Fraction(Decimal(repr(number)))
+
+
+def exact_or_none(number: float | None) -> Fraction | None:
+    return None if number is None else exact(number)
+
+
+def total(values: Iterable[Fraction]) -> Fraction:
+    # Decimals have few denominators, and adding integers is many times faster than adding fractions.
+    numerators: defaultdict[int, int] = defaultdict(int)
+    for value in values:
+        numerators[value.denominator] += value.numerator
+    return sum((Fraction(top, bottom) for bottom, top in numerators.items()), Fraction(0))
+
+
+def mean(values: Collection[Fraction]) -> Fraction | None:
+    return total(values) / len(values) if values else None
+
+
+def tolerance(stated: Fraction, decimals: int) -> Fraction:
+    """R3: how far detail may lie from a total that was written with this many decimals."""
+    return max(Fraction(10) ** -int(decimals) / 2, abs(stated) * FLOAT_NOISE)

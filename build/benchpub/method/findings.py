@@ -1,0 +1,65 @@
+"""Did higher cost buy more? The cheapest way to each set of passed checks, and what dearer settings changed."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from benchpub.method.comparisons import Comparison, compare, deciding_rubrics
+from benchpub.method.scoring import Scoring
+from benchpub.method.summaries import Summary
+
+Effect = Literal["same", "more", "less", "trade-off", "varied", "not shown"]
+
+
+class Dearer(NamedTuple):
+    against_cheapest: Comparison
+    effect: Effect
+    """What the extra cost bought, over every rubric."""
+
+
+class Findings(NamedTuple):
+    """Only settings whose cost is fully known take part."""
+
+    cheapest: Summary
+    dearer: tuple[Dearer, ...]
+    """By cost. One may tie with the cheapest."""
+    same_checks: tuple[tuple[Summary, ...], ...]
+    """For each set of passed checks, the settings whose every run passed just that set, cheapest first."""
+    left_out: tuple[Summary, ...]
+    """Settings with counted runs whose cost is unknown or partly known."""
+
+    @property
+    def bought_more(self) -> tuple[Dearer, ...]:
+        return tuple(dearer for dearer in self.dearer if dearer.effect in ("more", "trade-off"))
+
+
+def findings_of(scorings: Sequence[Scoring], settings: Sequence[Summary]) -> Findings | None:
+    """`settings` come cheapest first. None where fewer than two can be compared."""
+    priced = [summary for summary in settings if summary.complete]
+    if len(priced) < 2:
+        return None
+    comparisons = [compare(scorings, priced[0], summary) for summary in priced[1:]]
+    return Findings(
+        cheapest=priced[0],
+        dearer=tuple(Dearer(comparison, _effect(comparison)) for comparison in comparisons),
+        same_checks=_by_passed_set(sorted(deciding_rubrics(scorings)), priced),
+        left_out=tuple(summary for summary in settings if summary.counted and not summary.complete),
+    )
+
+
+def _effect(comparison: Comparison) -> Effect:
+    rubrics = comparison.rubrics
+    gained, lost = any(r.gained for r in rubrics), any(r.lost for r in rubrics)
+    if gained or lost:
+        return "trade-off" if gained and lost else "more" if gained else "less"
+    if not rubrics or not all(r.shown for r in rubrics):
+        return "not shown"
+    return "same" if all(r.same for r in rubrics) else "varied"
+
+
+def _by_passed_set(rubrics: Sequence[str], settings: Sequence[Summary]) -> tuple[tuple[Summary, ...], ...]:
+    groups: dict[tuple[object, ...], list[Summary]] = {}
+    for summary in settings:
+        key = tuple(summary.coverage[r].passed_set if r in summary.coverage else None for r in rubrics)
+        if key and None not in key:
+            groups.setdefault(key, []).append(summary)
+    return tuple(map(tuple, groups.values()))

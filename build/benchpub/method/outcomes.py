@@ -1,0 +1,125 @@
+"""R1: what the verdicts on one check come to, over attempts, subcases and trials."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum
+from fractions import Fraction
+from itertools import groupby
+from typing import Any, NamedTuple, get_args
+
+from benchpub.method.exact import exact, total
+from benchpub.study.experiment import Check
+from benchpub.study.values import Cause, Hint
+
+Record = Mapping[str, Any]
+HINTS: tuple[Hint, ...] = get_args(Hint)
+
+
+class Outcome(IntEnum):
+    """The five verdicts, in their order, and two that only follow from them."""
+
+    PASS = 0
+    FAIL = 1
+    BLOCKED = 2
+    UNTESTED = 3
+    WAIVED = 4
+    MIXED = 5
+    """Some trials passed."""
+    UNKNOWN = 6
+    """No verdict, in an assessment declared partial."""
+
+    @property
+    def label(self) -> str:
+        return LABELS[self]
+
+
+LABELS = ("pass", "fail", "blocked", "untested", "waived", "some trials", "unknown")
+OUTCOME_OF = {
+    "pass": Outcome.PASS,
+    "fail": Outcome.FAIL,
+    "blocked": Outcome.BLOCKED,
+    "untested": Outcome.UNTESTED,
+    "not-required": Outcome.WAIVED,
+}
+
+CheckSet = int
+"""Checks of one rubric, a byte for each, so that `&`, `|` and `bit_count` work on thousands at once."""
+
+
+def checks_with(outcomes: bytes, *wanted: Outcome) -> CheckSet:
+    marks = bytearray(256)
+    for outcome in wanted:
+        marks[outcome] = 1
+    return int.from_bytes(outcomes.translate(marks), "little")
+
+
+def positions(checks: CheckSet) -> Iterator[int]:
+    marks = checks.to_bytes(checks.bit_length() // 8 + 1, "little")
+    position = marks.find(1)
+    while position >= 0:
+        yield position
+        position = marks.find(1, position + 1)
+
+
+class Judgement(NamedTuple):
+    """One check in one assessment, where its verdicts say more than pass or fail."""
+
+    outcome: Outcome
+    trials_passed: int
+    trials: int
+    credit: Fraction | None
+    """Partial credit from 0 to 1, where a value was given."""
+    hint: Hint | None
+    """The strongest hint that the model had been given."""
+    causes: tuple[Cause | None, ...]
+    """Of each failure, in every attempt."""
+    verdicts: Sequence[Record]
+    """The rows of the verdicts table, with those of earlier attempts."""
+
+
+def judge(check: Check, verdicts: Sequence[Record]) -> Judgement:
+    """`verdicts` come sorted by trial."""
+    trials = [_last_attempt(list(rows)) for _, rows in groupby(verdicts, lambda row: row.get("trial"))]
+    outcomes = [_all_subcases(check, rows) for rows in trials]
+    passed = outcomes.count(Outcome.PASS)
+    hints = [row["hint"] for row in verdicts if row.get("hint")]
+    return Judgement(
+        outcome=Outcome.MIXED if 0 < passed < len(trials) else min(outcomes),
+        trials_passed=passed,
+        trials=len(trials),
+        credit=_credit(trials),
+        hint=max(hints, key=HINTS.index, default=None),
+        causes=tuple(row.get("cause") for row in verdicts if _is_failure(row)),
+        verdicts=verdicts,
+    )
+
+
+def _last_attempt(rows: list[Record]) -> list[Record]:
+    """A retry replaces what it judged again: one subcase, or the whole check."""
+    standing: dict[str | None, Record] = {}
+    for _, group in groupby(rows, lambda row: row.get("attempt")):
+        judged = {row.get("subcase"): row for row in group}
+        standing.pop(None, None)
+        standing = judged if None in judged else standing | judged
+    return list(standing.values())
+
+
+def _all_subcases(check: Check, rows: list[Record]) -> Outcome:
+    outcomes = {OUTCOME_OF[row["verdict"]] for row in rows}
+    judged = {row.get("subcase") for row in rows}
+    if None not in judged and not judged.issuperset(check.subcases):
+        outcomes.add(Outcome.UNTESTED)
+    return min(outcomes - {Outcome.PASS}, default=Outcome.PASS)
+
+
+def _credit(trials: list[list[Record]]) -> Fraction | None:
+    if all(row.get("value") is None for rows in trials for row in rows):
+        return None
+    return total(total(map(_value, rows)) / len(rows) for rows in trials) / len(trials)
+
+
+def _value(row: Record) -> Fraction:
+    return Fraction(row["verdict"] == "pass") if row.get("value") is None else exact(row["value"])
+
+
+def _is_failure(row: Record) -> bool:
+    return bool(row["verdict"] == "fail" or (row["verdict"] in ("blocked", "untested") and row.get("cause")))

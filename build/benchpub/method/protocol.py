@@ -1,0 +1,115 @@
+"""R13: declared limits and frozen materials. A breach needs a dated amendment."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from benchpub.method.runs import Run
+from benchpub.study.config import CONFIG_FILE
+from benchpub.study.experiment import Amendment, Experiment, Protocol
+from benchpub.study.loaded import FrozenItem
+from benchpub.study.problems import Place, Problems
+
+GUIDANCE = ("correction", "clarification")
+
+
+class Breach(NamedTuple):
+    limit: str
+    """A key of `protocol`, or the id of something frozen."""
+    run: str | None
+    text: str
+    amendment: Amendment | None = None
+
+
+def breaches_of(
+    experiment: Experiment, runs: Sequence[Run], frozen: Sequence[FrozenItem], problems: Problems
+) -> tuple[Breach, ...]:
+    breaches = [_explained(breach, experiment.amendments) for breach in _of_limits(experiment, runs)]
+    breaches += [
+        _of_frozen(item, experiment.amendments) for item in frozen if item.sha256 != item.frozen_sha256
+    ]
+    for breach in breaches:
+        if breach.amendment is None:
+            fix = f"Undo it, or add an amendment: {{date: YYYY-MM-DD, text: ..., covers: [{breach.limit}]}}."
+            problems.error("breach", Place(CONFIG_FILE, key=f"experiment {experiment.id}"), breach.text, fix)
+    return tuple(breaches)
+
+
+def _explained(breach: Breach, amendments: Sequence[Amendment]) -> Breach:
+    covering = (a for a in amendments if breach.limit in a.covers or breach.run in a.covers)
+    return breach._replace(amendment=next(covering, None))
+
+
+def _of_frozen(item: FrozenItem, amendments: Sequence[Amendment]) -> Breach:
+    """Only an amendment made since the freeze can explain a change."""
+    newer = [
+        a for a in amendments if a not in item.earlier_amendments and (item.id in a.covers or not a.covers)
+    ]
+    change = "has changed" if item.sha256 else "was removed"
+    return Breach(
+        item.id, None, f"The {item.kind} {item.id} {change} since it was frozen.", next(iter(newer), None)
+    )
+
+
+def _of_limits(experiment: Experiment, runs: Sequence[Run]) -> Iterator[Breach]:
+    if protocol := experiment.protocol:
+        for run in runs:
+            if not protocol.cohorts or run.cohort in protocol.cohorts:
+                yield from _of_prompts(protocol, run)
+                yield from _of_stages(protocol, experiment.steps, run)
+        by_id = {run.id: run for run in runs}
+        yield from _of_order([by_id[run] for run in protocol.order])
+
+
+def _of_prompts(protocol: Protocol, run: Run) -> Iterator[Breach]:
+    guidance = [turn for turn in run.turns if turn["kind"] in GUIDANCE]
+    used = {"corrections": run.prompts.corrections, "clarifications": run.prompts.clarifications}
+    used |= {
+        name: max((turn.get(name) or 0 for turn in guidance), default=0) for name in ("words", "issue_groups")
+    }
+    for name, count in used.items():
+        limit = getattr(protocol, f"max_{name}")
+        if limit is not None and count is not None and count > limit:
+            where = " in one prompt" if name in ("words", "issue_groups") else ""
+            text = f"Run {run.id} has {count:,} {name.replace('_', ' ')}{where}, over the limit of {limit:,}."
+            yield Breach(f"max_{name}", run.id, text)
+
+
+def _of_stages(protocol: Protocol, steps: Sequence[str], run: Run) -> Iterator[Breach]:
+    sent, planned = run.prompts.planned, protocol.planned
+    finished = run.status == "completed"
+    if sent is not None and planned is not None and (sent > planned or (finished and sent < planned)):
+        yield Breach(
+            "planned", run.id, f"Run {run.id} has {sent} planned prompts after the build, not {planned}."
+        )
+    staged = (turn.get("step") for turn in run.turns if turn["kind"] in ("build", "planned"))
+    order = [steps.index(step) for step in staged if step in steps]
+    if order != sorted(order):
+        yield Breach("planned", run.id, f"Run {run.id} took the planned steps out of order.")
+
+
+def _of_order(registered: Sequence[Run]) -> Iterator[Breach]:
+    skipped: Run | None = None
+    latest: Run | None = None
+    for run in registered:
+        if run.status == "pending":
+            skipped = skipped or run
+        elif ahead_of := skipped or (latest if latest and _started_before(run, latest) else None):
+            yield Breach(
+                "order", run.id, f"Run {run.id} went ahead of {ahead_of.id}, against the registered order."
+            )
+        elif _start(run) or run.facts.get("date"):
+            latest = run
+
+
+def _start(run: Run) -> dt.datetime | None:
+    return run.turns[0].get("submitted_at") if run.turns else None
+
+
+def _started_before(run: Run, other: Run) -> bool:
+    start, other_start = _start(run), _start(other)
+    if start and other_start:
+        return start < other_start
+    day = run.facts.get("date") or (start and start.date())
+    other_day = other.facts.get("date") or (other_start and other_start.date())
+    return bool(day and other_day and day < other_day)

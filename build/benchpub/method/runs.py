@@ -1,0 +1,154 @@
+"""A run with everything that the method derives for it."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from benchpub.method.acceptance import shortfalls
+from benchpub.method.authoring import BuildTime, Prompts, build_time_of, prompts_of
+from benchpub.method.costs import Cost, Stage, cost_of, later_guidance, stages_of
+from benchpub.method.outcomes import Record
+from benchpub.method.scorecards import Scorecard, Setup
+from benchpub.method.scoring import scorings_of
+from benchpub.method.stated import Stated
+from benchpub.method.totals import all_scorecards
+from benchpub.study.config import StudyConfig
+from benchpub.study.loaded import Study, Table
+from benchpub.study.problems import Problem, Problems
+from benchpub.study.values import Status
+
+SETTING_SEPARATOR = " / "
+NOT_COMPLETED = {
+    "unfinished": "The run did not finish",
+    "no-response": "The model did not respond, which says nothing of what it can do",
+    "pending": "Not run yet",
+    "omitted": "Omitted from the report",
+}
+
+
+class Run(NamedTuple):
+    id: str
+    experiment: str
+    cohort: str
+    setting: str
+    status: Status
+    facts: Record
+    """Its row of the runs table. Use `.get`: a column that no run fills is absent."""
+    row: int
+    cost: Cost
+    accepted: bool | None
+    """None where no gate applies."""
+    shortfalls: tuple[str, ...]
+    """Why it is not accepted."""
+    counted: bool
+    """R6: whether cost statistics cover it."""
+    cards: Sequence[Scorecard]
+    """By rubric, first before final, and step by step."""
+    finals: Mapping[str, Scorecard]
+    """By rubric, the final assessment's last step: the run's score."""
+    stages: tuple[Stage, ...]
+    prompts: Prompts
+    build_time: BuildTime
+    turns: Sequence[Record]
+
+    @property
+    def spend_only(self) -> bool:
+        return not self.counted and self.cost.amount is not None
+
+    @property
+    def later_guidance(self) -> Fraction | None:
+        return later_guidance(self.stages)
+
+    @property
+    def firsts(self) -> dict[str, Scorecard]:
+        return {card.rubric.id: card for card in self.cards if card.assessment == "first"}
+
+
+def derive_runs(study: Study, problems: Problems) -> list[Run]:
+    config, table = study.config, study.tables["runs"]
+    by_cohort = {
+        (experiment.id, cohort.id): Setup(experiment, cohort.id, scorings_of(experiment, cohort))
+        for experiment in config.experiments
+        for cohort in experiment.cohorts
+    }
+    rows = [Stated(table, row, values, problems) for row, values in enumerate(table.records())]
+    setups = {row.values["run"]: by_cohort[row.values["experiment"], row.values["cohort"]] for row in rows}
+    cards = all_scorecards(study, setups, problems)
+    readings, turns = _by_run(study.tables["readings"], problems), _by_run(study.tables["turns"], problems)
+    _note_zero_costs(study, problems)
+    runs = [
+        _run(config, row, setup, cards.get(run, ()), readings.get(run, ()), turns.get(run, ()))
+        for row, (run, setup) in zip(rows, setups.items(), strict=True)
+    ]
+    _check_setting_names(config, runs, table, problems)
+    return runs
+
+
+def _run(
+    config: StudyConfig,
+    stated: Stated,
+    setup: Setup,
+    cards: Sequence[Scorecard],
+    readings: Sequence[Stated],
+    turns: Sequence[Stated],
+) -> Run:
+    facts, experiment = stated.values, setup.experiment
+    completed = facts["status"] == "completed"
+    finals = {card.scoring.rubric.id: card for card in cards if card.assessment == "final"}
+    gates = [scoring for scoring in setup.scorings.values() if scoring.rubric.gate]
+    reasons: tuple[str, ...] = ()
+    if gates:
+        reasons = tuple(shortfalls(gates, finals, stated)) if completed else (NOT_COMPLETED[facts["status"]],)
+    stages = stages_of(readings) if readings else ()
+    return Run(
+        id=facts["run"],
+        experiment=experiment.id,
+        cohort=setup.cohort,
+        setting=SETTING_SEPARATOR.join([str(v) for v in map(facts.get, config.setting) if v is not None]),
+        status=facts["status"],
+        facts=facts,
+        row=stated.row,
+        cost=cost_of(stated, experiment.unit or config.unit, stages, cards, config.prices),
+        accepted=not reasons if gates else None,
+        shortfalls=reasons,
+        counted=completed and not reasons,
+        cards=cards,
+        finals=finals,
+        stages=stages,
+        prompts=prompts_of(stated, turns),
+        build_time=build_time_of(stated, turns),
+        turns=[turn.values for turn in turns],
+    )
+
+
+def _by_run(table: Table, problems: Problems) -> dict[str, list[Stated]]:
+    grouped: dict[str, list[Stated]] = {}
+    for row, values in enumerate(table.records()):
+        grouped.setdefault(values["run"], []).append(Stated(table, row, values, problems))
+    return grouped
+
+
+def _note_zero_costs(study: Study, problems: Problems) -> None:
+    for table in (study.tables["runs"], study.tables["verdicts"]):
+        if table.has("cost") and len(
+            zeros := np.flatnonzero(pc.equal(table.data["cost"], 0).fill_null(False))
+        ):
+            message, fix = (
+                "A cost of 0 is published as free.",
+                "If it was not recorded, leave the cell empty.",
+            )
+            place = table.place(zeros[0], "cost")
+            problems.add(Problem("warning", "zero-cost", place, message, fix, more=len(zeros) - 1))
+
+
+def _check_setting_names(config: StudyConfig, runs: list[Run], table: Table, problems: Problems) -> None:
+    """Two settings with one name would be averaged together."""
+    meanings: dict[str, tuple[object, ...]] = {}
+    for run in runs:
+        values = tuple(map(run.facts.get, config.setting))
+        if meanings.setdefault(run.setting, values) != values:
+            message = f"Two different settings are both named {run.setting}."
+            problems.error("setting-name", table.place(run.row), message, "Use the same columns for both.")
