@@ -1,0 +1,34 @@
+"""What each published column means. Parquet, the Data Package, JSON Schemas and the downloads page share it."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from benchpub.study.config import StudyConfig
+from benchpub.study.rows import COST
+from benchpub.study.tables import Column, TableSpec
+
+
+def described_columns(spec: TableSpec, config: StudyConfig) -> list[Column]:
+    """The table's columns, with the cost unit named where the study has only one."""
+    units = {
+        experiment.unit or config.unit for experiment in config.experiments if not experiment.demonstration
+    }
+    unit = units.pop() if len(units) == 1 else COST
+    return [replace(column, unit=unit) if column.unit == COST else column for column in spec.columns.values()]
+
+
+def is_always_filled(column: Column) -> bool:
+    return column.required or column.default is not None
+
+
+def value_schema(column: Column) -> dict[str, Any]:
+    """The JSON Schema of a value that is present."""
+    return _schema_of(column.annotation)
+
+
+@cache
+def _schema_of(annotation: Any) -> dict[str, Any]:
+    return TypeAdapter(annotation).json_schema()

@@ -1,0 +1,40 @@
+"""The download: every file that carries the study's data. Unpacked, it is itself a study."""
+
+from collections.abc import Iterator, Mapping
+
+import pyarrow as pa
+
+from benchpub.export import layout
+from benchpub.export.archive import archive_bytes
+from benchpub.export.json_data import data_json, readable_json
+from benchpub.export.json_schemas import schema_files
+from benchpub.export.package import data_package
+from benchpub.export.parquet import parquet_bytes
+from benchpub.export.public_config import config_yaml, public_config
+from benchpub.export.spreadsheet import csv_bytes
+from benchpub.hashing import digest_bytes
+from benchpub.study.loaded import Study
+from benchpub.study.output import Output
+from benchpub.study.tables import published_specs
+
+
+def export_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Output]:
+    """The zip comes last, and holds exactly the files before it."""
+    config = public_config(study)
+    files = [*_table_files(study, tables), Output(layout.STUDY, config_yaml(config))]
+    if study.frozen:
+        from benchpub.reading.frozen import frozen_json
+
+        files.append(Output(layout.FROZEN, frozen_json(study.frozen)))
+    package = data_package(study.config, {file.path: digest_bytes(file.data) for file in files})
+    files.append(Output(layout.PACKAGE, readable_json(package)))
+    files += schema_files(published_specs(study.config.columns), study.config)
+    files.append(Output(layout.DATA_JSON, data_json(config, tables)))
+    yield from files
+    yield Output(layout.ARCHIVE, archive_bytes(files))
+
+
+def _table_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Output]:
+    for name, spec in published_specs(study.config.columns).items():
+        yield Output(layout.csv_path(name), csv_bytes(tables[name]))
+        yield Output(layout.parquet_path(name), parquet_bytes(tables[name], spec, study.config))

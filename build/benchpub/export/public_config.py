@@ -1,0 +1,45 @@
+"""The part of study.yml that is published."""
+
+from decimal import Decimal
+from typing import Any
+
+import yaml
+
+from benchpub.study.loaded import Study
+
+_HEADER = (
+    "# Published by benchpub. `benchpub build` on the folder above this one derives every figure again.\n"
+)
+_ALWAYS_STATED = ("format", "title", "unit", "setting")
+_NEVER_FOLDED = 2**31 - 1
+
+
+def public_config(study: Study) -> dict[str, Any]:
+    config = study.config
+    values = {key: getattr(config, key) for key in _ALWAYS_STATED}
+    values |= config.model_dump(exclude_defaults=True, exclude={"mappings", "privacy"})
+    if config.privacy.public:
+        values["privacy"] = {"public": config.privacy.public}
+    # The download has no files but its tables, so a material is known there by its hash.
+    for experiment in values.get("experiments", ()):
+        for material in experiment.get("materials", ()):
+            if file := study.files.get(material.get("file")):
+                material["sha256"] = file.digest.sha256
+    return values | {"exported": True}
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_decimal(self, value: Decimal) -> yaml.ScalarNode:
+        text = f"{value:f}"
+        return self.represent_scalar(f"tag:yaml.org,2002:{'float' if '.' in text else 'int'}", text)
+
+
+_Dumper.add_representer(Decimal, _Dumper.represent_decimal)
+
+
+def config_yaml(values: dict[str, Any]) -> bytes:
+    text = yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_NEVER_FOLDED)
+    return (_HEADER + text).encode()

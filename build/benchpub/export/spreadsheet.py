@@ -1,0 +1,46 @@
+"""CSV that a spreadsheet opens with its text intact and no formula live."""
+
+import codecs
+import csv
+import io
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+# Text that already has apostrophes before such a sign gains one too, so that taking one off is always right.
+_FORMULA = r"^('*\s*[=+\-@＝＋－＠])"
+_TIME = "%Y-%m-%dT%H:%M:%SZ"
+
+
+def csv_bytes(table: pa.Table) -> bytes:
+    header = io.StringIO()
+    csv.writer(header, lineterminator="\n").writerow(inert_names(table.column_names))
+    sink = pa.BufferOutputStream()
+    sink.write(header.getvalue().encode())
+    cells = pa.table([_cells(column) for column in table.columns], table.column_names)
+    pyarrow.csv.write_csv(cells, sink, pyarrow.csv.WriteOptions(include_header=False, batch_size=8192))
+    data = bytes(sink.getvalue())
+    # Excel needs the mark to read UTF-8. Some scripts trip on it, so a file that does not need it has none.
+    return data if data.isascii() else codecs.BOM_UTF8 + data
+
+
+def inert(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """With an apostrophe before each value that a spreadsheet would run."""
+    if not pc.any(pc.match_substring_regex(text.unique(), _FORMULA)).as_py():
+        return text
+    return pc.replace_substring_regex(text, _FORMULA, r"'\1", max_replacements=1)
+
+
+def inert_names(names: list[str]) -> list[str]:
+    found: list[str] = inert(pa.chunked_array([names], pa.string())).to_pylist()
+    return found
+
+
+def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if column.null_count == len(column):
+        return column
+    if pa.types.is_timestamp(column.type):
+        # Without its zone, because Windows has no zone database, and the values are in UTC anyway.
+        return pc.strftime(column.cast(pa.timestamp("us")), _TIME)
+    return inert(column) if pa.types.is_string(column.type) else column
