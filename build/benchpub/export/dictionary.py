@@ -1,4 +1,4 @@
-"""What each published column means. Parquet, the Data Package, JSON Schemas and the downloads page share it."""
+"""What each published column means, for Parquet, the Data Package, JSON Schemas and the downloads page."""
 
 from dataclasses import replace
 from functools import cache

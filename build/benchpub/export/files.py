@@ -13,6 +13,7 @@ from benchpub.export.parquet import parquet_bytes
 from benchpub.export.public_config import config_yaml, public_config
 from benchpub.export.spreadsheet import csv_bytes
 from benchpub.hashing import digest_bytes
+from benchpub.reading.frozen import FROZEN_FILE, frozen_json
 from benchpub.study.loaded import Study
 from benchpub.study.output import Output
 from benchpub.study.tables import published_specs
@@ -23,9 +24,7 @@ def export_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Outpu
     config = public_config(study)
     files = [*_table_files(study, tables), Output(layout.STUDY, config_yaml(config))]
     if study.frozen:
-        from benchpub.reading.frozen import frozen_json
-
-        files.append(Output(layout.FROZEN, frozen_json(study.frozen)))
+        files.append(Output(FROZEN_FILE, frozen_json(study.frozen)))
     package = data_package(study.config, {file.path: digest_bytes(file.data) for file in files})
     files.append(Output(layout.PACKAGE, readable_json(package)))
     files += schema_files(published_specs(study.config.columns), study.config)

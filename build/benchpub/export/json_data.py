@@ -7,6 +7,8 @@ from typing import Any
 import orjson
 import pyarrow as pa
 
+from benchpub.study.tables import TableSpec
+
 LEFT_OUT = ("verdicts",)
 """There may be millions of these, and they have their own files."""
 
@@ -19,6 +21,16 @@ def data_json(config: Mapping[str, Any], tables: Mapping[str, pa.Table]) -> byte
         if name not in LEFT_OUT
     ]
     return b"{%b}\n" % b",\n".join(members)
+
+
+def json_table(records: Any, spec: TableSpec) -> pa.Table:
+    """A table from its rows in data.json. Raises ValueError where they do not fit its columns."""
+    schema = spec.arrow_schema
+    as_written = pa.schema(f.with_type(pa.string()) if pa.types.is_temporal(f.type) else f for f in schema)
+    try:
+        return pa.Table.from_struct_array(pa.array(records, pa.struct(as_written))).cast(schema)
+    except (pa.ArrowException, TypeError, OverflowError) as error:
+        raise ValueError from error
 
 
 def json_bytes(value: object, option: int = 0) -> bytes:

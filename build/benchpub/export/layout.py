@@ -5,7 +5,6 @@ from benchpub.study.config import CONFIG_FILE
 ARCHIVE = "data.zip"
 DATA_JSON = "data.json"
 PACKAGE = "data/datapackage.json"
-FROZEN = "data/frozen.json"
 STUDY = CONFIG_FILE
 
 

@@ -20,12 +20,18 @@ def public_config(study: Study) -> dict[str, Any]:
     values |= config.model_dump(exclude_defaults=True, exclude={"mappings", "privacy"})
     if config.privacy.public:
         values["privacy"] = {"public": config.privacy.public}
-    # The download has no files but its tables, so a material is known there by its hash.
     for experiment in values.get("experiments", ()):
-        for material in experiment.get("materials", ()):
-            if file := study.files.get(material.get("file")):
-                material["sha256"] = file.digest.sha256
+        _add_hashes(experiment, study)
     return values | {"exported": True}
+
+
+def _add_hashes(experiment: dict[str, Any], study: Study) -> None:
+    """The download holds no materials, so each is known there by its hash."""
+    for material in experiment.get("materials", ()):
+        if file := study.files.get(material.get("file")):
+            material["sha256"] = file.digest.sha256
+    if file := study.files.get(experiment.get("showcase", {}).get("reference")):
+        experiment["showcase"]["reference_sha256"] = file.digest.sha256
 
 
 class _Dumper(yaml.CSafeDumper):

@@ -8,8 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from benchpub.export import layout
+from benchpub.study.problems import Place, StudyError
+from benchpub.study.tables import TableSpec
+
 # Text that already has apostrophes before such a sign gains one too, so that taking one off is always right.
-_FORMULA = r"^('*\s*[=+\-@＝＋－＠])"
+_FORMULA = r"('*\s*[=+\-@＝＋－＠])"
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 
@@ -25,11 +29,28 @@ def csv_bytes(table: pa.Table) -> bytes:
     return data if data.isascii() else codecs.BOM_UTF8 + data
 
 
+def csv_table(data: bytes, spec: TableSpec) -> pa.Table:
+    """The table that `csv_bytes` wrote."""
+    schema, headers = spec.arrow_schema, inert_names(list(spec.columns))
+    place = Place(layout.csv_path(spec.name))
+    parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
+    converting = pyarrow.csv.ConvertOptions(
+        column_types=dict(zip(headers, schema.types, strict=True)), null_values=[""], strings_can_be_null=True
+    )
+    try:
+        table = pyarrow.csv.read_csv(pa.py_buffer(data), parse_options=parsing, convert_options=converting)
+        if table.column_names != headers:
+            raise StudyError.at("columns", place, f"Its columns are not those of {spec.name}.")
+    except (pa.ArrowException, UnicodeError):
+        raise StudyError.at(
+            "syntax", place, "A row or a cell is not written as benchpub publishes it."
+        ) from None
+    return pa.table([_restored(column) for column in table.columns], schema=schema)
+
+
 def inert(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """With an apostrophe before each value that a spreadsheet would run."""
-    if not pc.any(pc.match_substring_regex(text.unique(), _FORMULA)).as_py():
-        return text
-    return pc.replace_substring_regex(text, _FORMULA, r"'\1", max_replacements=1)
+    return _replaced(text, f"^{_FORMULA}", r"'\1")
 
 
 def inert_names(names: list[str]) -> list[str]:
@@ -44,3 +65,13 @@ def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
         # Without its zone, because Windows has no zone database, and the values are in UTC anyway.
         return pc.strftime(column.cast(pa.timestamp("us")), _TIME)
     return inert(column) if pa.types.is_string(column.type) else column
+
+
+def _restored(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return _replaced(column, f"^'{_FORMULA}", r"\1") if pa.types.is_string(column.type) else column
+
+
+def _replaced(text: pa.ChunkedArray, pattern: str, replacement: str) -> pa.ChunkedArray:
+    if not pc.any(pc.match_substring_regex(text.unique(), pattern)).as_py():
+        return text
+    return pc.replace_substring_regex(text, pattern, replacement)

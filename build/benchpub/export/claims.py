@@ -1,0 +1,40 @@
+"""A download's derived figures and CSV copies are claims: checked, never taken as input."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pyarrow as pa
+
+from benchpub.export import layout
+from benchpub.export.differences import mismatches
+from benchpub.export.spreadsheet import csv_table
+from benchpub.reading import limits
+from benchpub.study.loaded import Study, Table
+from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.tables import PUBLISHED_TABLES, published_specs
+
+DERIVED = "the measurements give"
+_FIX = "A download is checked as it was published: unpack it again."
+
+
+def check_claims(claimed: Mapping[str, Table], tables: Mapping[str, pa.Table], problems: Problems) -> None:
+    for name, table in claimed.items():
+        for row, column, message in mismatches(table.data, tables[name], PUBLISHED_TABLES[name], DERIVED):
+            place = Place(table.file) if row is None else table.place(row, column)
+            problems.error("claim", place, message, _FIX)
+
+
+def check_csv_copies(root: Path, study: Study, problems: Problems) -> None:
+    """The Parquet file is the one that is read, so an edit to the CSV beside it would be lost in silence."""
+    for name, spec in published_specs(study.config.columns).items():
+        file, exact = layout.csv_path(name), study.claimed.get(name)
+        if exact is None or not (root / file).exists():
+            continue
+        try:
+            limits.check_inside(root, file)
+            copy = csv_table(limits.read_bytes(root / file, file), spec)
+        except StudyError as error:
+            problems.extend(error.problems)
+            continue
+        for _, column, message in mismatches(copy, exact.data, spec, f"{exact.file} has"):
+            problems.error("copy", Place(file, column=column), message, _FIX)

@@ -1,0 +1,78 @@
+"""Where a published table differs from what it should be, cell by cell."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from benchpub.reading.wording import quoted
+from benchpub.study.loaded import Indices
+from benchpub.study.tables import TableSpec
+
+# The last digits of a square root or a logarithm may differ between platforms.
+RELATIVE_TOLERANCE = 1e-13
+MOST_NAMED = 1000
+
+
+class Mismatch(NamedTuple):
+    row: int | None
+    """Its position in the table that was found. None for a row that it lacks."""
+    column: str | None
+    message: str
+
+
+def mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: str) -> Iterator[Mismatch]:
+    """Rows are paired by key, in any order. `source` names where `expected` comes from."""
+    if found.equals(expected):
+        return
+    every = _mismatches(found, expected, spec, source)
+    yield from islice(every, MOST_NAMED)
+    if next(every, None):
+        yield Mismatch(None, None, f"In {spec.name}, more differs than these {MOST_NAMED:,} places.")
+
+
+def _mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: str) -> Iterator[Mismatch]:
+    found_keys, expected_keys = _keys(found, spec), _keys(expected, spec)
+    partners = pc.index_in(expected_keys, found_keys).fill_null(-1).to_numpy()
+    paired = np.flatnonzero(partners >= 0)
+    for name in expected.column_names:
+        for at in paired[_unequal(found[name].take(partners[paired]), expected[name].take(paired))]:
+            row = int(partners[at])
+            values = f"{name} is {_cell(found, row, name)}, but {source} {_cell(expected, at, name)}"
+            yield Mismatch(row, name, f"{_row_name(found, row, spec)}: {values}.")
+    for at in np.flatnonzero(partners < 0):
+        yield Mismatch(
+            None, None, f"{_row_name(expected, at, spec)}: this row is missing, though {source} it."
+        )
+    for row in np.setdiff1d(np.arange(len(found)), partners).tolist():
+        yield Mismatch(row, None, f"{_row_name(found, row, spec)}: {source} no such row.")
+
+
+def _keys(table: pa.Table, spec: TableSpec) -> pa.ChunkedArray:
+    """No id holds a control character, so joining with one is unambiguous."""
+    parts = [table[name].cast(pa.string()).fill_null("") for name in spec.key]
+    return pc.binary_join_element_wise(*parts, "\x1f")
+
+
+def _unequal(found: pa.ChunkedArray, expected: pa.ChunkedArray) -> Indices:
+    same = pc.equal(found, expected)
+    if pa.types.is_floating(expected.type):
+        gap = pc.abs(pc.subtract(found, expected))
+        same = pc.less_equal(gap, pc.multiply(pc.abs(expected), RELATIVE_TOLERANCE))
+    both_empty = pc.and_(found.is_null(), expected.is_null())
+    return np.flatnonzero(~pc.coalesce(same, both_empty).to_numpy())
+
+
+def _row_name(table: pa.Table, row: int, spec: TableSpec) -> str:
+    key = (f"{name} {_cell(table, row, name)}" for name in spec.key if table[name][row].is_valid)
+    return f"In {spec.name}, {', '.join(key) or 'a row without a key'}"
+
+
+def _cell(table: pa.Table, row: int, name: str) -> str:
+    text = table[name][row].cast(pa.string()).as_py()
+    if text is None:
+        return "nothing"
+    return quoted(text) if pa.types.is_string(table[name].type) else str(text)

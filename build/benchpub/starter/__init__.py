@@ -1,0 +1,80 @@
+"""A new study: a small example to edit, and the files that keep any study safe in git."""
+
+import json
+import re
+from collections.abc import Iterator
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import NamedTuple
+
+from benchpub.export.json_schemas import study_schema
+from benchpub.study.config import CONFIG_FILE
+from benchpub.study.problems import Place, StudyError
+from benchpub.theme import settings
+
+_HERE = Path(__file__).parent
+# Stored under other names, so that git does not obey them here.
+_SUPPORT = {
+    ".gitignore": "gitignore",
+    ".gitattributes": "gitattributes",
+    "data/private/.gitignore": "private.gitignore",
+}
+
+
+class Started(NamedTuple):
+    written: list[str]
+    kept: list[str]
+    """Files of the same name that were there already."""
+
+
+def start_study(root: Path) -> Started:
+    """A study that exists, such as an imported one, gains the support files that it lacks and no example."""
+    files = dict(_support_files())
+    try:
+        if not (root / CONFIG_FILE).exists():
+            files |= _example_for(root)
+        written = [path for path, data in files.items() if _create(root / path, data)]
+    except OSError as error:
+        raise StudyError.at(
+            "unwritable", Place(str(root)), f"It cannot be written: {error.strerror}."
+        ) from None
+    if not written:
+        raise StudyError.at("exists", Place(CONFIG_FILE), "A study is already here, so nothing was changed.")
+    return Started(written, [path for path in files if path not in written])
+
+
+def _example_for(root: Path) -> dict[str, bytes]:
+    folder = _HERE / "example"
+    files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(folder.rglob("*.*"))}
+    tables = (path.relative_to(root).as_posix() for path in sorted(root.glob("data/[!.]*.*")))
+    if taken := [*tables, *(path for path in files if (root / path).exists())]:
+        message = "This file is already here, and made-up example data must not mix with it."
+        fix = f"Choose an empty folder, or write {CONFIG_FILE} with the line `format: 1` and run this again."
+        raise StudyError.at("exists", Place(taken[0]), message, fix)
+    return files
+
+
+def _support_files() -> Iterator[tuple[str, bytes]]:
+    for path, stored in _SUPPORT.items():
+        yield path, (_HERE / "support" / stored).read_bytes()
+    workflow = (_HERE / "support/pages.yml").read_bytes()
+    yield ".github/workflows/pages.yml", workflow.replace(b"INSTALLED_FROM", _public_source().encode())
+    yield settings.FILE, settings.STARTER.encode()
+    yield "study.schema.json", study_schema()
+
+
+def _public_source() -> str:
+    """The commit that this copy was installed from (PEP 610), unless its address is local or holds a login."""
+    origin = json.loads(distribution("benchpub").read_text("direct_url.json") or "{}")
+    source = f"git+{origin['url']}@{origin['vcs_info']['commit_id']}" if "vcs_info" in origin else ""
+    return source if re.fullmatch(r"git\+https://[\w./:~-]+@[0-9a-f]+", source) else ""
+
+
+def _create(path: Path, data: bytes) -> bool:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(data)
+    except FileExistsError:
+        return False
+    return True
