@@ -87,6 +87,10 @@ def derive_runs(study: Study, problems: Problems) -> list[Run]:
     return runs
 
 
+def setting_name(config: StudyConfig, facts: Record) -> str:
+    return SETTING_SEPARATOR.join([str(v) for v in map(facts.get, config.setting) if v is not None])
+
+
 def _run(
     config: StudyConfig,
     stated: Stated,
@@ -107,7 +111,7 @@ def _run(
         id=facts["run"],
         experiment=experiment.id,
         cohort=setup.cohort,
-        setting=SETTING_SEPARATOR.join([str(v) for v in map(facts.get, config.setting) if v is not None]),
+        setting=setting_name(config, facts),
         status=facts["status"],
         facts=facts,
         row=stated.row,

@@ -1,6 +1,9 @@
 """A page before the theme wraps it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from benchpub.study.problems import Place
 
 
 class Heading(NamedTuple):
@@ -39,3 +42,5 @@ class Page(NamedTuple):
     """File names in pages/static."""
     under: str | None = None
     """For a page that the navigation does not list, the path of the one that it belongs to."""
+    origins: Mapping[str, Place] | None = None
+    """For each link that an author wrote, where: a broken one is reported there."""

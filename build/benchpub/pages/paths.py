@@ -12,6 +12,7 @@ WORKING = "working.html"
 
 # Lower case only, and no device name, so that the site also unpacks on Windows and macOS.
 _PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9._-]{0,78}[a-z0-9])?")
+_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
 def slug(name: str) -> str:
@@ -42,3 +43,13 @@ def run_page(experiment: str, run: str) -> str:
 def root_of(page: str) -> str:
     """The prefix that makes a path from the site's root into a link on this page."""
     return "../" * page.count("/")
+
+
+def is_external(link: str) -> bool:
+    """Whether a link names a scheme or a host, and so leaves the site."""
+    return _EXTERNAL.match(link) is not None
+
+
+def markdown_page(source: str) -> str:
+    """The page made from a file in site_src."""
+    return f"{source.rpartition('.')[0]}.html"

@@ -1,0 +1,38 @@
+"""Small copies of heavy screenshots. A light one is its own thumbnail."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+from benchpub.pages.materials import material_path
+from benchpub.study.loaded import StudyFile
+from benchpub.study.output import Output
+
+LIGHT_BYTES = 200_000
+# Wide enough for the slider, which fills the page's column.
+LARGEST = (1000, 4000)
+
+
+def thumbnail_path(file: StudyFile, folder: str) -> str:
+    if file.digest.size <= LIGHT_BYTES:
+        return material_path(file)
+    return f"{folder}/thumbnails/{file.digest.sha256[:16]}.webp"
+
+
+def thumbnail_outputs(files: Iterable[StudyFile], folder: str) -> Iterator[Output]:
+    heavy = {thumbnail_path(file, folder): file for file in files if file.digest.size > LIGHT_BYTES}
+    # Pillow lets go of the interpreter while it decodes and encodes. Few threads keep few images in memory.
+    with ThreadPoolExecutor(4) as pool:
+        scaled = list(pool.map(_scaled, heavy.values()))
+    for (path, file), data in zip(heavy.items(), scaled, strict=True):
+        yield Output(path, data, {"thumbnail_of": material_path(file)})
+
+
+def _scaled(file: StudyFile) -> bytes:
+    from PIL import Image, ImageOps
+
+    with Image.open(BytesIO(file.data)) as original:
+        image = ImageOps.exif_transpose(original).convert("RGBA" if original.has_transparency_data else "RGB")
+    image.thumbnail(LARGEST)
+    image.save(encoded := BytesIO(), "WEBP", quality=80, method=1)
+    return encoded.getvalue()

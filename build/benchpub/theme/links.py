@@ -1,0 +1,91 @@
+"""Every link, image and anchor inside the site must lead somewhere."""
+
+import posixpath
+import re
+from collections.abc import Container, Iterator
+from functools import lru_cache
+from html import unescape
+from urllib.parse import unquote
+
+from benchpub.pages.page import Page
+from benchpub.pages.paths import is_external
+from benchpub.study.problems import Place, Problems, did_you_mean
+
+# Each starts with plain text, which `re` skips to several times faster than to a choice of attributes.
+_HREF = re.compile(r'href="([^"]*)"')
+_SRC = re.compile(r'src="([^"]*)"')
+_ID = re.compile(r'id="(?<=\sid=")([^"]*)"')
+
+
+class LinkBook:
+    """What pages link to and what they offer. Pages of one folder share most links, which are kept once."""
+
+    def __init__(self) -> None:
+        self.scripts: set[str] = set()
+        self._anchors: dict[str, frozenset[str]] = {}
+        self._links: dict[str, dict[str, str]] = {}
+        """By folder: each link as written, with a page that has it."""
+        self._written: list[tuple[str, str, Place]] = []
+        """Page, link and place, for links that are reported one by one."""
+
+    def add(self, page: Page) -> None:
+        self.scripts.update(page.scripts)
+        anchors = self._anchors[page.path] = _anchor_set(*_ID.findall(page.body))
+        origins = page.origins or {}
+        self._written += [(page.path, link, place) for link, place in origins.items()]
+        shared = self._links.setdefault(page.path.rpartition("/")[0], {})
+        own = [f"#{heading.anchor}" for heading in page.headings]
+        for link in (*_HREF.findall(page.body), *_SRC.findall(page.body), *own):
+            if link in shared or (origins and unescape(link) in origins):
+                continue
+            if not link.startswith("#"):
+                shared[link] = page.path
+            elif link[1:] not in anchors:
+                self._written.append((page.path, unescape(link), Place(page.path)))
+
+    def merge(self, other: "LinkBook") -> None:
+        self.scripts |= other.scripts
+        self._anchors |= other._anchors
+        self._written += other._written
+        for folder, links in other._links.items():
+            self._links.setdefault(folder, {}).update(links)
+
+    def check(self, paths: Container[str], problems: Problems) -> None:
+        for page, link, place in self._all_links():
+            if is_external(link):
+                continue
+            address, _, fragment = link.partition("#")
+            target, anchor = _target(page, address.partition("?")[0]), unquote(fragment)
+            if target not in paths:
+                message = f"The link to {unquote(link)} leads to no file of the site."
+                problems.error("broken-link", place or Place(page), message, self._likely_fix(page, target))
+            elif not self._offers(target, anchor):
+                message = f"{target} has no heading or anchor #{anchor}."
+                fix = did_you_mean(anchor, sorted(self._anchors[target]))
+                problems.error("broken-anchor", place or Place(page), message, fix)
+
+    def _all_links(self) -> Iterator[tuple[str, str, Place | None]]:
+        yield from self._written
+        for links in self._links.values():
+            yield from ((page, unescape(link), None) for link, page in links.items())
+
+    def _offers(self, target: str, anchor: str) -> bool:
+        # A fragment with "=" is a control's state, and one into a download is for its viewer.
+        if anchor in ("", "top") or "=" in anchor or target not in self._anchors:
+            return True
+        return anchor in self._anchors[target]
+
+    def _likely_fix(self, page: str, target: str) -> str | None:
+        if target.startswith(("/", "../")):
+            return "Write a relative path that stays within the site."
+        return f"Relative to {page}, that is {target}." if "/" in page else None
+
+
+@lru_cache(maxsize=256)
+def _anchor_set(*ids: str) -> frozenset[str]:
+    """Pages with the same ids share one set, in memory and in a pickle."""
+    return frozenset(map(unescape, ids))
+
+
+def _target(page: str, address: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(address))) if address else page

@@ -1,0 +1,68 @@
+"""The only module that knows Material for MkDocs: its page skeleton, its icons and its stylesheet.
+
+Material's templates are plain Jinja, so they are rendered here without MkDocs' configuration, plugins and
+translations, which take longer to load than a small study takes to build. No script of Material's is shipped.
+"""
+
+import re
+from importlib.metadata import distribution
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader, PackageLoader
+
+PACKAGE = distribution("mkdocs-material")
+TEMPLATES = Path(str(PACKAGE.locate_file("material/templates")))
+# The skeleton includes these outside any block, and the policy forbids their inline scripts.
+INLINE_SCRIPTS = ("partials/javascripts/base.html", "partials/javascripts/content.html")
+# The classes of Material's that the shell and rendered Markdown use. Rules for all others are left out.
+CLASSES = frozenset(
+    {"md-container", "md-content", "md-grid", "md-header", "md-header__inner", "md-icon", "md-main"}
+    | {"md-main__inner", "md-overlay", "md-skip", "md-toggle", "md-typeset", "headerlink"}
+)
+
+_RULE = re.compile(r"(?<![^{}])([^{}@]+)\{([^{}]*)\}")
+_SELECTOR = re.compile(r"(?:\([^()]*\)|[^,])+")
+_CLASS = re.compile(r"\.([a-zA-Z][\w-]*)")
+# Material draws these elements as call-outs and captions, which a report's own are not.
+_RESTYLED = re.compile(r"\b(details|summary|figure|figcaption|rtl)\b")
+
+
+def skeleton() -> str:
+    """Material's page, with a `[[name]]` wherever something is stamped in."""
+    loaders = [DictLoader(dict.fromkeys(INLINE_SCRIPTS, "")), PackageLoader("benchpub.theme")]
+    jinja = Environment(loader=ChoiceLoader([*loaders, FileSystemLoader(TEMPLATES)]))
+    jinja.filters.update(url=str, script_tag=str)
+    config = {"theme": {"language": "en"}, "extra": {}}
+    html = jinja.get_template("shell.html").render(config=config, page={"toc": [{"url": "#__content"}]})
+    # Material's icons are decoration beside a label, and need no namespace in HTML.
+    html = html.replace('<svg xmlns="http://www.w3.org/2000/svg"', '<svg aria-hidden="true"')
+    return re.sub(r"\s+", " ", re.sub(r"(?<=[>\]])\s*\n\s*(?=[<\[])", "", html)).strip()
+
+
+def stylesheet() -> str:
+    """The rules in use, under Material's licence, in a layer that each rule of ours overrides."""
+    css = _RULE.sub(_used_part, _read("main").removeprefix('@charset "UTF-8";'))
+    css = re.sub(r"@media[^{}]*\{\}", "", css)
+    licence = PACKAGE.read_text("licenses/LICENSE")
+    return f"/* Material for MkDocs\n{licence}*/\n@layer material{{{css}}}\n"
+
+
+def named_colours() -> dict[str, str]:
+    """The names that `theme.palette.primary` takes, each with its six hex digits."""
+    found = re.findall(r"primary=([a-z-]+)\]\{--md-primary-fg-color:#([0-9a-f]{6})\b", _read("palette"))
+    return {name.replace("-", " "): digits for name, digits in found}
+
+
+def _read(name: str) -> str:
+    (path,) = TEMPLATES.glob(f"assets/stylesheets/{name}.*.min.css")
+    return path.read_text(encoding="utf-8")
+
+
+def _used_part(rule: re.Match[str]) -> str:
+    selectors, declarations = rule.groups()
+    used = [
+        selector
+        for selector in _SELECTOR.findall(selectors)
+        if CLASSES.issuperset(_CLASS.findall(selector)) and not _RESTYLED.search(selector)
+    ]
+    return f"{','.join(used)}{{{declarations}}}" if used and "url(" not in declarations else ""

@@ -1,0 +1,119 @@
+// Search over the site's index, which is loaded when the reader first types. Its text is only ever set as text.
+(() => {
+  const SHOWN = 20;
+  const EXCERPT = 160;
+  const siteRoot = new URL("..", document.currentScript.src);
+  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  let loading;
+
+  function element(name, properties, ...children) {
+    const made = Object.assign(document.createElement(name), properties);
+    made.append(...children);
+    return made;
+  }
+
+  function prepared(docs) {
+    const pages = new Map(docs.map((doc) => [doc.location, doc.title]));
+    return docs.map((doc) => ({
+      ...doc,
+      page: doc.location.includes("#") ? pages.get(doc.location.split("#")[0]) : undefined,
+      foldedTitle: fold(doc.title),
+      foldedText: fold(doc.text),
+    }));
+  }
+
+  function index() {
+    loading ??= new Promise((resolve, onerror) => {
+      const src = new URL("search/search_index.js", siteRoot);
+      document.head.append(element("script", { src, onerror, onload: () => resolve(prepared(__index.docs)) }));
+    });
+    return loading;
+  }
+
+  // Every word must occur. Titles count for more than text, and the words in their order for more again.
+  function score({ foldedTitle: title, foldedText: text, page }, words) {
+    if (!words.every((word) => title.includes(word) || text.includes(word))) return 0;
+    const phrase = words.join(" ");
+    const inTitle = words.filter((word) => title.includes(word)).length / words.length;
+    return 1 + 4 * inTitle + 8 * (title === phrase) + 2 * title.includes(phrase) + text.includes(phrase) + !page / 2;
+  }
+
+  function matches(docs, words) {
+    const scored = docs.map((doc) => [score(doc, words), doc]).filter(([points]) => points);
+    return scored.sort(([a], [b]) => b - a).map(([, doc]) => doc);
+  }
+
+  function marked(text, words) {
+    const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+    return text.split(pattern).map((part, position) => (position % 2 ? element("mark", {}, part) : part));
+  }
+
+  function excerpt({ text, foldedText }, words) {
+    const found = Math.max(...words.map((word) => foldedText.indexOf(word)));
+    const start = found < EXCERPT / 2 ? 0 : text.lastIndexOf(" ", found - 40) + 1;
+    return (start ? "… " : "") + text.slice(start, start + EXCERPT) + (start + EXCERPT < text.length ? "…" : "");
+  }
+
+  function result(doc, words) {
+    const parts = [
+      element("strong", {}, ...marked(doc.title, words)),
+      element("small", {}, doc.page ?? ""),
+      element("span", {}, ...marked(excerpt(doc, words), words)),
+    ];
+    return element("li", {}, element("a", { href: new URL(doc.location, siteRoot) }, ...parts));
+  }
+
+  function tally(count) {
+    if (count > SHOWN) return `The first ${SHOWN} of ${count.toLocaleString("en")} results`;
+    return count === 1 ? "1 result" : `${count || "No"} results`;
+  }
+
+  addEventListener("DOMContentLoaded", () => {
+    const box = document.querySelector(".bp-search");
+    const input = box.querySelector("input");
+    const status = element("p", { role: "status" });
+    const list = element("ol", { className: "md-search-result__list" });
+    const panel = box.appendChild(element("div", { className: "bp-results", hidden: true }, status, list));
+
+    async function update() {
+      panel.hidden = !input.value.trim();
+      if (panel.hidden) return;
+      const docs = await index().catch(() => (loading = undefined));
+      const words = fold(input.value).split(/\s+/).filter(Boolean);
+      const found = docs && words.length ? matches(docs, words) : [];
+      status.textContent = docs ? tally(found.length) : "The search index could not be loaded.";
+      list.replaceChildren(...found.slice(0, SHOWN).map((doc) => result(doc, words)));
+    }
+
+    function step(by) {
+      const stops = [input, ...list.querySelectorAll("a")];
+      stops.at((stops.indexOf(document.activeElement) + by) % stops.length).focus();
+    }
+
+    function clear() {
+      input.value = "";
+      input.focus();
+      update();
+    }
+
+    input.addEventListener("input", update);
+    input.addEventListener("focus", update);
+    box.addEventListener("keydown", (event) => {
+      const actions = { ArrowDown: () => step(1), ArrowUp: () => step(-1), Escape: clear };
+      if (event.target === input && !panel.hidden) actions.Enter = () => list.querySelector("a")?.click();
+      if (!actions[event.key] || event.isComposing) return;
+      event.preventDefault();
+      actions[event.key]();
+    });
+    for (const type of ["click", "focusin"]) {
+      addEventListener(type, ({ target }) => {
+        if (!box.contains(target) || (type === "click" && target.closest("a"))) panel.hidden = true;
+      });
+    }
+    addEventListener("keydown", (event) => {
+      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      input.select();
+    });
+  });
+})();
