@@ -1,0 +1,144 @@
+"""The ways in which a reader could read a text, each able to point back into the original."""
+
+import base64
+import html
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+Span = tuple[int, int]
+DEEPEST_NESTING = 6
+INLINE_TAGS = "a|abbr|b|br|code|del|em|i|ins|kbd|mark|s|small|span|strong|sub|sup|tspan|u|wbr"
+
+_UNSEEN = re.compile(
+    "[\u0300-\u036f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef\ud800-\udfff]"
+)
+# Hyphens and letters that Unicode keeps apart from the ASCII ones that they pass for.
+_LOOKALIKES = str.maketrans("\u2010ıøłđ" + "аеорсхуіѕј" + "οαι", "-iold" + "aeopcxyisj" + "oai")
+_BASE64 = re.compile(r"(?:[\w+/-]{60,}\r?\n)*[\w+/-]{4,}={0,2}", re.ASCII)
+_LEGIBLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]{4,}")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    old_start: int
+    old_end: int
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A text, and the edits that made it from another."""
+
+    text: str
+    parent: "View | None" = None
+    edits: tuple[Edit, ...] = ()
+
+    def rewritten(self, pattern: re.Pattern[str], rewrite: Callable[[str], str]) -> "View":
+        """This very view, if nothing changes."""
+        edits: list[Edit] = []
+
+        def record(match: re.Match[str]) -> str:
+            new = rewrite(match[0])
+            if new != match[0]:
+                start = match.start() + (edits[-1].end - edits[-1].old_end if edits else 0)
+                edits.append(Edit(start, start + len(new), *match.span()))
+            return new
+
+        text = pattern.sub(record, self.text)
+        return View(text, self, tuple(edits)) if edits else self
+
+    def origin(self, start: int, end: int) -> Span:
+        """The part of the first text that this part was read from."""
+        if self.parent is None:
+            return start, end
+        if before := bisect_right(self.edits, start, key=lambda edit: edit.start):
+            edit = self.edits[before - 1]
+            start = edit.old_start if start < edit.end else start - edit.end + edit.old_end
+        if before := bisect_left(self.edits, end, key=lambda edit: edit.start):
+            edit = self.edits[before - 1]
+            end = edit.old_end + max(0, end - edit.end)
+        return self.parent.origin(start, end)
+
+
+@lru_cache(maxsize=1 << 14)
+def plain_character(character: str) -> str:
+    """Without case, accent or compatibility form; empty if it cannot be seen."""
+    if unicodedata.category(character) in ("Cf", "Cc"):
+        return ""
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    return _UNSEEN.sub("", folded).translate(_LOOKALIKES)
+
+
+_UNUSUAL = re.compile(r"[^\t\n\r -~]")
+
+
+def plain(view: View) -> View:
+    """ASCII letters keep their case, which keys and base64 need."""
+    return view.rewritten(_UNUSUAL, _plain_keeping_case)
+
+
+def _plain_keeping_case(character: str) -> str:
+    folded = plain_character(character)
+    return folded.upper() if character.isupper() and folded.isascii() else folded
+
+
+def _unescape(escape: str) -> str:
+    if escape[1] in "ux":
+        units = [chr(int(digits.strip("{}"), 16)) for digits in re.split(r"\\[ux]", escape)[1:]]
+        return "".join(units).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "\n" if escape[1] in "nrt" else escape[1]
+
+
+_ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
+    (re.compile(r"%[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3}|%[0-7][0-9a-fA-F]"), unquote),
+    (re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[A-Za-z][A-Za-z0-9]{1,31};)"), html.unescape),
+    (
+        re.compile(
+            r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[0-9a-fA-F]{4}|\\u[0-9a-fA-F]{4}|\\u\{[0-9a-fA-F]{1,5}\}"
+            r"|\\x[0-9a-fA-F]{2}|\\[nrt!-/:-@\[-`{-~]"
+        ),
+        _unescape,
+    ),
+    # Emphasis and tags can cut a word in two, as can a terminal's colour codes.
+    (
+        re.compile(rf"[*`]+|~~|</?(?:{INLINE_TAGS})(?: [^<>]{{0,500}})?/?>|\[[0-9;]{{1,12}}m"),
+        lambda markup: " " if markup.startswith("<br") else "",
+    ),
+)
+
+
+def views(text: str) -> Iterator[View]:
+    """The text as it stands, and after each decoding. Every stage counts: `C:\\Users\\nick` has no newline."""
+    view = plain(View(text))
+    yield view
+    for _ in range(DEEPEST_NESTING):
+        undecoded = view
+        for pattern, decode in _ENCODINGS:
+            if (decoded := view.rewritten(pattern, decode)) is not view:
+                view = plain(decoded)
+                yield view
+        if view is undecoded:
+            return
+
+
+def base64_texts(text: str) -> Iterator[tuple[Span, str]]:
+    """Each run of base64 that holds text. A prefix such as `id_` may be glued on, so all four starts are tried."""
+    for run in _BASE64.finditer(text):
+        digits = re.sub(r"[\r\n=]", "", run[0])
+        if len(digits) >= 6 and not re.fullmatch(r"[0-9a-f-]+", digits):
+            starts = range(4 if len(digits) > 12 else 1)
+            if legible := [part for start in starts for part in _legible(digits[start:])]:
+                yield run.span(), "\n".join(legible)
+
+
+def _legible(digits: str) -> list[str]:
+    data = base64.urlsafe_b64decode(digits[: len(digits) - (len(digits) % 4 == 1)] + "==")
+    # Without its zeros, UTF-16 reads as ASCII. Short stretches of other bytes are legible by chance.
+    text = data.replace(b"\0", b"").decode(errors="replace")
+    return [part for part in _LEGIBLE.findall(text) if len(part) >= 10 or part == text]

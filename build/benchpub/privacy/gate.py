@@ -1,0 +1,149 @@
+"""The last look at every file before it is published. It rewrites nothing: one hit stops the build."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import pyarrow as pa
+from blake3 import blake3
+
+from benchpub.privacy.image_metadata import image_format
+from benchpub.privacy.passages import CUTS, LINES, csv_texts, parquet_texts, without_drawings
+from benchpub.privacy.redactor import TERM, Finding, Redactor, described
+from benchpub.privacy.rules import EMBEDDED
+from benchpub.study.loaded import StudyFile
+from benchpub.study.problems import SHOWN_OF_A_KIND, Place, Problem
+
+THUMBNAILS = "thumbnails/"
+SHORTEST_TELLING_NUMBER = 9
+"""A private number of fewer digits may also be a cost or a count of tokens."""
+WAY_OUT = "Remove it from the study or mkdocs.yml, or if anyone may see it, list it under privacy.public."
+
+Hit = tuple[Place, Finding]
+
+
+class Gate:
+    def __init__(self, redactor: Redactor, files: Iterable[StudyFile]) -> None:
+        self._redactor, self._screen = redactor, redactor.screen
+        self._files = {file.digest.blake3: file for file in files}
+        self._file_sizes = {file.digest.size for file in self._files.values()}
+        self._passed: set[tuple[str, str]] = set()
+        # Pages share their shell, and most of their cells.
+        self._in_short_passage = lru_cache(maxsize=1 << 14)(self._in_passage)
+
+    def scan(self, path: str, data: bytes) -> list[Problem]:
+        suffix = path.rpartition(".")[2].lower()
+        try:
+            hits = [
+                (Place(path), finding) for finding in self._redactor.find(path) if self._counts(finding, "")
+            ]
+            hits += self._in_file(path, suffix, data)
+        except (ValueError, pa.ArrowException):
+            message = "This file cannot be inspected, so nothing was published."
+            return [Problem("error", "uninspectable", Place(path), message).scrubbed(self._redactor.scrub)]
+        return [self._leak(place, finding) for place, finding in hits] if hits else []
+
+    def _in_file(self, path: str, suffix: str, data: bytes) -> list[Hit]:
+        """Raises ValueError for bytes that are not text, a table, an archive or a cleared image."""
+        if suffix == "html" and len(data) not in self._file_sizes:
+            return list(self._in_text(path, suffix, data))
+        key = (suffix, blake3(data).hexdigest())
+        if key in self._passed:
+            return []
+        file = self._files.get(key[1])
+        hits = list(self._in_study_file(path, file) if file else self._in_output(path, suffix, data))
+        if not hits:
+            self._passed.add(key)
+        return hits
+
+    def _in_study_file(self, path: str, file: StudyFile) -> Iterator[Hit]:
+        """An image was read when the study was, and other binary files were signed off."""
+        if file.kind == "document" and (text := document_text(file.data)) is not None:
+            found = self._redactor.find(text)
+            yield from ((Place(path), finding) for finding in found if finding.kind != EMBEDDED.kind)
+        elif file.kind == "document" and not file.signed_off:
+            raise ValueError(path)
+
+    def _in_output(self, path: str, suffix: str, data: bytes) -> Iterator[Hit]:
+        if suffix == "zip":
+            yield from self._in_archive(path, data)
+        elif suffix == "parquet":
+            yield from self._in_table(path, parquet_texts(data))
+        elif suffix == "csv":
+            if not self._screen.is_clear(data.removeprefix(b"\xef\xbb\xbf")):
+                yield from self._in_table(path, csv_texts(data))
+        elif not (path.startswith(THUMBNAILS) and _is_bare_image(data)):
+            yield from self._in_text(path, suffix, data)
+
+    def _in_archive(self, path: str, data: bytes) -> Iterator[Hit]:
+        import zipfile
+
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        except zipfile.BadZipFile as error:
+            raise ValueError(path) from error
+        labels = [archive.comment]
+        for member in archive.infolist():
+            name = f"{path}/{member.filename}"
+            labels += [member.filename.encode(), member.comment, member.extra]
+            yield from self._in_file(name, name.rpartition(".")[2].lower(), archive.read(member))
+        yield from self._in_text(path, "txt", b"\n|\n".join(labels).decode(errors="replace").encode())
+
+    def _in_table(self, path: str, columns: Iterable[tuple[str | None, pa.Array]]) -> Iterator[Hit]:
+        for column, values in columns:
+            for found in self._redactor.find_among(values).values():
+                yield from ((Place(path, column=column), each) for each in found if self._counts(each, ""))
+
+    def _in_text(self, path: str, suffix: str, data: bytes) -> Iterator[Hit]:
+        offsets = self._screen.offsets(data)
+        if offsets:
+            data.decode()
+        shown = 0
+        for start, passage in CUTS.get(suffix, LINES).passages(data, offsets):
+            for finding in (self._in_short_passage if len(passage) < 4000 else self._in_passage)(
+                suffix, passage
+            ):
+                shown += 1
+                # Counting lines for each of a million hits would take hours.
+                yield (
+                    Place(path, data.count(b"\n", 0, start) + 1 if shown <= SHOWN_OF_A_KIND else None),
+                    finding,
+                )
+
+    def _in_passage(self, suffix: str, passage: bytes) -> tuple[Finding, ...]:
+        texts = CUTS.get(suffix, LINES).decode(passage.decode())
+        found = (finding for text in texts for finding in self._redactor.find(text))
+        return tuple({each.value: each for each in found if self._counts(each, suffix)}.values())
+
+    def _counts(self, finding: Finding, suffix: str) -> bool:
+        from benchpub.privacy.own_text import is_own_code, is_own_wording
+
+        if finding.kind == EMBEDDED.kind:
+            return not any(finding.value[-200:].encode() in file.data for file in self._files.values())
+        if suffix in ("css", "js") and is_own_code(finding.value):
+            return False
+        if finding.kind != TERM:
+            return True
+        is_figure = re.fullmatch(r"[\d.-]+", finding.value) and len(finding.value) < SHORTEST_TELLING_NUMBER
+        return not (is_figure or is_own_wording(finding.value.lower()))
+
+    def _leak(self, place: Place, finding: Finding) -> Problem:
+        message = f"This would publish {described(finding.kind)}, so nothing was published."
+        return Problem("error", "leak", place, message, WAY_OUT).scrubbed(self._redactor.scrub)
+
+
+def document_text(data: bytes) -> str | None:
+    """None unless it is UTF-8 text. PDF, PostScript and RTF can be, and still hide what they show."""
+    if b"\0" in data or data.lstrip().startswith((b"%PDF", b"%!PS", b"{\\rtf")):
+        return None
+    try:
+        return without_drawings(data.decode())
+    except UnicodeDecodeError:
+        return None
+
+
+def _is_bare_image(data: bytes) -> bool:
+    from benchpub.privacy.images import Picture
+
+    return image_format(data) is not None and Picture(data).stripped().data == data

@@ -1,0 +1,98 @@
+"""Private terms that nobody listed: the values of keys and columns that name an identity."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_WHO = (
+    "user|owner|account|acct|tenant|author|creator|operator|tester|reviewer|assignee|requester|submitter|employee"
+    "|customer|person|login|e ?mail|upn|principal|host|machine|computer|workspace|subscription"
+    "|(?:created|modified|updated|submitted|requested|run|started|triggered|reviewed|tested) ?by"
+)
+_WHAT = (
+    "task|resource|org|organi[sz]ation|session|conversation|thread|chat|environment|env|app|application|client"
+    "|project|object|device|site|team|directory"
+)
+_LABEL = "id|guid|uuid|name|login|handle|alias|e ?mail|mail|address|number|domain|upn|url|uri|arn"
+_QUALIFIER = "display|full|first|last|given|family|sur|nick|user|principal|e ?mail"
+_IDENTITY = re.compile(
+    rf"(?:.* )?(?:(?:{_WHO})(?: ?(?:{_QUALIFIER}))?(?: ?(?:{_LABEL}))?|(?:{_WHAT}) ?(?:id|guid|uuid|arn)"
+    r"|(?:full|first|last|given|family|sur) ?name|resource ?(?:group|name)|api ?key|password|secret|(?:access|auth) ?token)s?"
+)
+_MEASURE = re.compile(r"(?:.* )?(?:per|is|has|num|n|total|max|min|count) .*")
+_PART = re.compile(rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?")
+# Stand-ins and vendors name nobody, and would blank ordinary words.
+_NOBODY = re.compile(
+    r"n/?a|none|null|nan|true|false|yes|unknown|anonymous|default|admin|administrator|root|user|system|assistant|human"
+    r"|test|tester|guest|local|localhost|runner|agent|model|bot|auto|main|public|private|internal|personal|team|self"
+    r"|prod|production|dev|staging|openai|anthropic|google|microsoft|meta|azure|aws|github|\[redacted.*"
+    r"|\d{1,4}|-?\d*\.\d+|\d{4}-\d\d-\d\d([t ].*)?|.{0,2}"
+)
+LONGEST_NAME_WORDS = 6
+
+
+def learn_terms(value: object) -> set[str]:
+    """The values of identity keys, at any depth of dicts, lists and JSON held as text."""
+    return {term for found in _identities(value) for term in _terms_of(found)}
+
+
+def learn_columns(dropped: pa.Table) -> set[str]:
+    terms: set[str] = set()
+    for name, column in zip(dropped.column_names, dropped.columns, strict=True):
+        if not _names_identity(name):
+            column = column.filter(
+                pc.match_substring_regex(
+                    column, rf"(?is)^\s*[\[{{].*({_WHO}|id|name|key|secret|token|password)"
+                )
+            )
+        terms |= learn_terms({name: pc.unique(column).to_pylist()})
+    return terms
+
+
+@lru_cache(maxsize=4096)
+def _words(key: str) -> str:
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", key)).lower()
+
+
+@lru_cache(maxsize=4096)
+def _names_identity(key: str) -> bool:
+    return bool(_IDENTITY.fullmatch(_words(key[-200:]))) and not _MEASURE.fullmatch(_words(key[-200:]))
+
+
+def _identities(root: object) -> Iterator[str]:
+    waiting: list[tuple[str, bool, object]] = [("", False, root)]
+    while waiting:
+        key, private, value = waiting.pop()
+        if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+            with suppress(ValueError, RecursionError):
+                value = json.loads(value)
+        if isinstance(value, Mapping):
+            waiting += [
+                (str(name), _is_private(key, private, str(name)), each) for name, each in value.items()
+            ]
+        elif isinstance(value, list | tuple):
+            waiting += [(key, private, each) for each in value]
+        elif private and isinstance(value, str | int):
+            yield str(value)
+
+
+@lru_cache(maxsize=4096)
+def _is_private(outer: str, outer_is_private: bool, key: str) -> bool:
+    """`name` is private within `owner`, and `id` within `task`."""
+    is_part = bool(_PART.fullmatch(_words(key)))
+    return _names_identity(key) or (is_part and (outer_is_private or _names_identity(f"{outer} {key}")))
+
+
+def _terms_of(value: str) -> Iterator[str]:
+    """The value, and the names within `Jane Doe <jane.doe@corp.com>; CORP\\jdoe`."""
+    parts = [value, *re.split(r"[<>;|\n]", value)]
+    parts += re.findall(r"(?<![\w.-])([^\W\d_]+[._][\w.]+)@", value) + re.findall(r"^\w+\\(\w+)$", value)
+    for part in map(str.strip, parts):
+        if len(part.split()) <= LONGEST_NAME_WORDS and len(part) <= 300 and "\n" not in part:
+            if not _NOBODY.fullmatch(part.lower()) or (len(part) == 2 and not part.isascii()):
+                yield part

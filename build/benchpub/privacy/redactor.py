@@ -1,0 +1,137 @@
+"""Finding identifiers in text, and replacing them with a visible marker."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from benchpub.privacy.decoding import Span, View, base64_texts, plain, views
+from benchpub.privacy.rules import RULES
+from benchpub.privacy.screen import Screen
+from benchpub.privacy.terms import Terms
+
+TERM = "private term"
+DEEPEST_BASE64 = 3
+MARKERS = {rule.kind: f"[redacted {rule.kind}]" for rule in RULES} | {TERM: "[redacted]"}
+
+
+class Finding(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    value: str
+    """What was read there, once decoded. For the local report, never for a message."""
+
+
+class Redactor:
+    def __init__(self, terms: Iterable[str] = (), public: Iterable[str] = ()) -> None:
+        self._terms = Terms(terms)
+        self._public = (*public, *MARKERS.values())
+        # The same cell comes back in a page, the CSV, the Parquet file and the search index.
+        self._remembered = lru_cache(maxsize=1 << 16)(self._find)
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self._terms.anchors())
+
+    def find(self, text: str) -> tuple[Finding, ...]:
+        """Every identifier, in order. They may overlap."""
+        return self._remembered(text) if len(text) < 2000 else self._find(text)
+
+    def find_among(self, values: pa.Array) -> dict[str, tuple[Finding, ...]]:
+        """Those of many distinct texts that hold an identifier."""
+        if not len(values := values.drop_null().cast(pa.large_string())):
+            return {}
+        lines = pc.binary_join_element_wise(values, *pa.array(["", "\n"], pa.large_string()))
+        ends = np.frombuffer(lines.buffers()[1], np.int64)[1 : len(lines) + 1]
+        offsets = self.screen.offsets(lines.buffers()[2].to_pybytes()[: ends[-1]])
+        suspects = values.take(np.unique(np.searchsorted(ends, offsets, side="right")))
+        return {text: found for text in suspects.to_pylist() if (found := self.find(text))}
+
+    def scrub(self, text: str) -> str:
+        # A marker gives its neighbours a word's edge, which can make an identifier of them.
+        for _ in range(3):
+            if not (found := self.find(text)):
+                break
+            text = replace_findings(text, found, lambda finding: MARKERS[finding.kind])
+        return text
+
+    def _find(self, text: str, depth: int = 0) -> tuple[Finding, ...]:
+        if self.screen.is_clear(text.encode(errors="surrogatepass")):
+            return ()
+        readings = list(views(text))
+        found = {
+            Finding(*view.origin(start, end), kind, value)
+            for view in readings
+            for start, end, kind, value in self._as_written(view.text, depth)
+        }
+        private = _outside(found, self._public_spans(readings)) if found else ()
+        return tuple(
+            sorted(private, key=lambda finding: (finding.start, -finding.end, finding.kind == TERM, finding))
+        )
+
+    def _as_written(self, text: str, depth: int) -> Iterator[Finding]:
+        rules, wordy = self.screen.leads(text)
+        for rule in rules:
+            yield from (Finding(start, end, rule.kind, text[start:end]) for start, end in rule.spans(text))
+        if wordy:
+            yield from (Finding(start, end, TERM, text[start:end]) for start, end in self._terms.spans(text))
+            for span, decoded in base64_texts(text) if depth < DEEPEST_BASE64 else ():
+                yield from (
+                    Finding(*span, inner.kind, inner.value) for inner in self._find(decoded, depth + 1)
+                )
+
+    @cached_property
+    def _public_pattern(self) -> re.Pattern[str]:
+        values = {plain(View(value)).text.lower().strip() for value in self._public}
+        # A public id also names a file, in lower case with hyphens.
+        values |= {re.sub(r"[^a-z0-9]+", "-", value).strip("-") for value in values}
+        choices = (
+            r"\s+".join(map(re.escape, value.split()))
+            for value in sorted(values, key=len, reverse=True)
+            if value
+        )
+        return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(choices)})(?![a-z0-9])")
+
+    def _public_spans(self, readings: list[View]) -> list[Span]:
+        matches = (
+            (view, match) for view in readings for match in self._public_pattern.finditer(view.text.lower())
+        )
+        return sorted(view.origin(*match.span()) for view, match in matches)
+
+
+def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding]:
+    starts, reach = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
+    return (finding for finding in findings if finding.end > reach[bisect_right(starts, finding.start)])
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """Findings that overlap become one, of the first's kind."""
+    apart: list[Finding] = []
+    for finding in findings:
+        if apart and finding.start < apart[-1].end:
+            apart[-1] = apart[-1]._replace(end=max(apart[-1].end, finding.end))
+        else:
+            apart.append(finding)
+    return apart
+
+
+def replace_findings(text: str, findings: Iterable[Finding], marker: Callable[[Finding], str]) -> str:
+    parts, position = [], 0
+    for finding in merged(findings):
+        parts += [text[position : finding.start], marker(finding)]
+        position = finding.end
+    return "".join([*parts, text[position:]])
+
+
+def described(kind: str) -> str:
+    """For a message, which may name the kind of an identifier but never its value."""
+    names = {"email": "an email address", "key": "a key or password", "path": "a home or network path"}
+    names |= {kind: f"a private {kind}" for kind in ("link", "host", "address")}
+    return names.get(kind, f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}")

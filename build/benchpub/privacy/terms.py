@@ -1,0 +1,88 @@
+"""Private terms, found whatever their case, accents and separators."""
+
+import base64
+import re
+from collections.abc import Iterable, Iterator
+
+from ahocorasick_rs import AhoCorasick
+
+from benchpub.privacy.decoding import Span, View, plain
+
+LONG_TERM = 7
+"""From this many characters, a term is also found inside a longer word."""
+
+_SEPARATORS = re.compile(r"(?:[\s._/\\'’–-]|\+(?=\w))+")
+_WORD = re.compile(r"[^\W_]+")
+_OPAQUE = re.compile(r"(?=.*\d)([0-9a-fA-F]{7,}|[A-Za-z0-9]{20,})")
+
+
+def term_key(term: str) -> str:
+    """What `Jane Doe`, `jane.doe` and `JANÉ_DOE` have in common."""
+    text = term if term.isascii() else plain(View(term)).text
+    return _SEPARATORS.sub(" ", text).strip().lower()
+
+
+class Terms:
+    def __init__(self, terms: Iterable[str]) -> None:
+        self._written = sorted(set(terms))
+        self._keys = [key for key in dict.fromkeys(map(term_key, self._written)) if _WORD.search(key)]
+        self._spellings = sorted({spelling for key in self._keys for spelling in _spellings(key)})
+        self._matcher = AhoCorasick(self._spellings)
+
+    def anchors(self) -> set[str]:
+        """Text that holds a term, and needs no decoding, holds one of these."""
+        words = {max(_WORD.findall(spelling), key=len) for spelling in self._spellings}
+        # Base64 of ASCII has a shape that gives it away. That of other text has none.
+        foreign = {
+            form
+            for term in self._written
+            if not term.isascii()
+            for form in (term, term.lower(), term.upper())
+        }
+        return words | {anchor for form in foreign for anchor in _base64_anchors(form)}
+
+    def spans(self, text: str) -> Iterator[Span]:
+        if not self._spellings:
+            return
+        spaced = View(text).rewritten(_SEPARATORS, lambda _: " ")
+        found = self._matcher.find_matches_as_indexes(spaced.text.lower(), overlapping=True)
+        spans = (spaced.origin(start, end) for _, start, end in found)
+        yield from (span for span in spans if _stands_alone(text, *span))
+
+
+def _spellings(key: str) -> set[str]:
+    joined = key.replace(" ", "")
+    return {key, joined} if len(joined) >= LONG_TERM and not joined.isdigit() else {key}
+
+
+def _base64_anchors(term: str) -> Iterator[str]:
+    for skipped in range(3):
+        data = term.encode(errors="replace")[skipped:]
+        if whole := data[: len(data) // 3 * 3]:
+            yield from (encode(whole).decode() for encode in (base64.b64encode, base64.urlsafe_b64encode))
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    term, before, after = text[start:end], text[max(0, start - 40) : start], text[end : end + 40]
+    if (term[0].isdigit() and re.search(r"\d\.?$" if term.isdigit() else r"\d$", before)) or (
+        term[-1].isdigit() and re.match(r"\.?\d" if term.isdigit() else r"\d", after)
+    ):
+        return False
+    word = re.split("[^A-Za-z0-9]", before)[-1] + term + re.split("[^A-Za-z0-9]", after)[0]
+    if (
+        word != term
+        and len(term) < 12
+        and _OPAQUE.fullmatch(word)
+        and (len(term) < LONG_TERM or term.isdigit())
+    ):
+        return False
+    if len(term) >= LONG_TERM:
+        return True
+    humps = len(term) >= 4
+    return _is_edge(before[-1:], term[0], humps) and _is_edge(term[-1], after[:1], humps)
+
+
+def _is_edge(left: str, right: str, humps: bool) -> bool:
+    """Whether a word may end between two characters. Scripts without case need no space for that."""
+    cased = left.lower() != left.upper() and right.lower() != right.upper()
+    return not cased or (humps and left.islower() and right.isupper())

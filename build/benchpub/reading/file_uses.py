@@ -1,0 +1,74 @@
+"""Which files a study refers to. No other file of it is ever read for the site."""
+
+import os
+from pathlib import Path
+
+from benchpub.reading.study_files import Use, check_location, normal_path
+from benchpub.study.config import CONFIG_FILE, StudyConfig
+from benchpub.study.experiment import Experiment, Material, Screenshot, Showcase
+from benchpub.study.problems import Place, Problems, StudyError
+
+
+class FileUses:
+    def __init__(self, root: Path, problems: Problems, *, exported: bool) -> None:
+        self._root, self._problems, self._exported = root, problems, exported
+        self.uses: dict[str, Use] = {}
+
+    def refer(self, source: str, place: Place) -> Use | None:
+        """None if the file may not or cannot be published."""
+        try:
+            check_location(self._root, source, place)
+        except StudyError as error:
+            self._problems.extend(error.problems)
+            return None
+        if os.path.lexists(self._root / source):
+            return self.uses.setdefault(source, Use())
+        if not self._exported:
+            self._problems.error(
+                "file", place, f"There is no file {source}.", "Paths start at the study's folder."
+            )
+        return None
+
+    def collect(self, config: StudyConfig) -> StudyConfig:
+        """Note the files that study.yml names, and spell each path as `StudyFile.source` does."""
+        experiments = [
+            self._experiment(each, f"experiments[{at}]") for at, each in enumerate(config.experiments)
+        ]
+        return config.model_copy(update={"experiments": tuple(experiments)}) if experiments else config
+
+    def _experiment(self, experiment: Experiment, key: str) -> Experiment:
+        update: dict[str, object] = {}
+        if experiment.materials:
+            materials = enumerate(experiment.materials)
+            update["materials"] = tuple(
+                self._material(each, f"{key}.materials[{at}]") for at, each in materials
+            )
+        if experiment.showcase:
+            update["showcase"] = self._showcase(experiment.showcase, f"{key}.showcase")
+        return experiment.model_copy(update=update)
+
+    def _material(self, material: Material, key: str) -> Material:
+        if not material.file:
+            return material
+        source, use = self._named(material.file, f"{key}.file")
+        use.frozen = True
+        if material.sha256:
+            use.hashes[material.sha256] = Place(CONFIG_FILE, key=f"{key}.sha256")
+        return material.model_copy(update={"file": source})
+
+    def _showcase(self, showcase: Showcase, key: str) -> Showcase:
+        shots = [
+            self._screenshot(each, f"{key}.screenshots[{at}]") for at, each in enumerate(showcase.screenshots)
+        ]
+        reference = showcase.reference and self._named(showcase.reference, f"{key}.reference")[0]
+        return showcase.model_copy(update={"screenshots": tuple(shots), "reference": reference})
+
+    def _screenshot(self, screenshot: Screenshot, key: str) -> Screenshot:
+        source, use = self._named(screenshot.file, f"{key}.file")
+        use.shown = True
+        use.blackout += screenshot.blackout
+        return screenshot.model_copy(update={"file": source})
+
+    def _named(self, file: str, key: str) -> tuple[str, Use]:
+        source = normal_path(file)
+        return source, self.refer(source, Place(CONFIG_FILE, key=key)) or Use()

@@ -1,0 +1,130 @@
+"""The allowlist and the stripping of identifiers: from what the author has to what may be published."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from benchpub.privacy.learning import learn_columns
+from benchpub.privacy.redactor import Redactor
+from benchpub.privacy.terms import term_key
+from benchpub.reading import terms as private_terms
+from benchpub.reading.file_uses import FileUses
+from benchpub.reading.image_text import CACHE_FILE
+from benchpub.reading.privacy_report import REPORT_FILE, PrivacyReport
+from benchpub.reading.scrubbing import Scrubber, TextColumn, ids_by_space, text_columns
+from benchpub.reading.source_pages import read_pages
+from benchpub.reading.study_files import Inspector
+from benchpub.study.config import Privacy, StudyConfig
+from benchpub.study.loaded import SourcePage, StudyFile, Table
+from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.values import TableName
+
+NAMED_COLUMNS = 20
+
+
+@dataclass(frozen=True)
+class Sanitised:
+    config: StudyConfig
+    tables: Mapping[TableName, Table]
+    pages: Sequence[SourcePage]
+    files: Mapping[str, StudyFile]
+    redactor: Redactor
+    has_terms: bool
+    private_files: Mapping[str, str]
+    """The report and the OCR cache. A file without text is not wanted."""
+
+    def record(self, root: Path) -> None:
+        """Write what stays with the author. A study that cannot be written to goes without."""
+        with suppress(OSError):
+            if self.has_terms:
+                private_terms.mark_terms_needed(root)
+            if any(self.private_files.values()) or (root / private_terms.PRIVATE_FOLDER).is_dir():
+                private_terms.make_private_folder(root)
+            for file, text in self.private_files.items():
+                _keep(root / file, text.encode(errors="replace"))
+
+
+def sanitise(
+    root: Path,
+    config: StudyConfig,
+    tables: Mapping[TableName, Table],
+    dropped: Mapping[TableName, pa.Table],
+    problems: Problems,
+) -> Sanitised:
+    report = PrivacyReport(Problems())
+    if not (terms := private_terms.read_terms(root)):
+        private_terms.require_terms(root, config, report.problems)
+    columns = list(text_columns(config, tables))
+    ids = ids_by_space(config, columns)
+    learnt = _learn(
+        [values for _, values in ids], {tables[name].file: each for name, each in dropped.items()}, report
+    )
+    redactor = Redactor({*terms, *learnt}, (*config.privacy.public, *config.authors))
+
+    files = FileUses(root, report.problems, exported=config.exported)
+    public, clean = _scrub(files.collect(config), tables, columns, Scrubber(redactor, report, ids))
+    pages = read_pages(root, redactor, report, files.refer)
+    inspector = Inspector(root, config.privacy.signoffs, redactor, report)
+    published = _inspect(files, inspector, report.problems)
+
+    report.summarise()
+    problems.extend(problem.scrubbed(redactor.scrub) for problem in report.problems)
+    private_files = {REPORT_FILE: report.text(), CACHE_FILE: inspector.image_text.cache_text()}
+    return Sanitised(public, clean, pages, published, redactor, bool(terms), private_files)
+
+
+def _learn(ids: Sequence[pa.Array], dropped: Mapping[str, pa.Table], report: PrivacyReport) -> set[str]:
+    """Note the dropped columns, and return the identities in them that are no public id or setting."""
+    by_file = {file: learn_columns(table) for file, table in dropped.items()}
+    public = (
+        {term_key(name) for values in ids for name in values.to_pylist()} if any(by_file.values()) else set()
+    )
+    learnt: set[str] = set()
+    for file, table in dropped.items():
+        _note_dropped(file, table.column_names, report)
+        private = {term for term in by_file[file] if term_key(term) not in public}
+        report.learnt(Place(file), private)
+        learnt |= private
+    return learnt
+
+
+def _note_dropped(file: str, names: Sequence[str], report: PrivacyReport) -> None:
+    for name in names:
+        report.dropped(Place(file, column=name), "not declared")
+    if names:
+        more = f" and {len(names) - NAMED_COLUMNS:,} more" if len(names) > NAMED_COLUMNS else ""
+        message = f"Dropped, as they are not declared: {', '.join(names[:NAMED_COLUMNS])}{more}."
+        fix = "To publish a column, list it under columns in study.yml."
+        report.problems.note("dropped-columns", Place(file), message, fix)
+
+
+def _scrub(
+    config: StudyConfig, tables: Mapping[TableName, Table], columns: Sequence[TextColumn], scrubber: Scrubber
+) -> tuple[StudyConfig, dict[TableName, Table]]:
+    clean = dict(tables)
+    for column in columns:
+        clean[column.table] = scrubber.column(clean[column.table], column)
+    unpublished = {"privacy": Privacy(public=config.privacy.public), "mappings": {}}
+    return scrubber.config(config).model_copy(update=unpublished), clean
+
+
+def _inspect(files: FileUses, inspector: Inspector, problems: Problems) -> dict[str, StudyFile]:
+    published = {}
+    for source, use in sorted(files.uses.items()):
+        try:
+            published[source] = inspector.inspect(source, use)
+        except StudyError as error:
+            problems.extend(error.problems)
+    return published
+
+
+def _keep(path: Path, data: bytes) -> None:
+    """Touch nothing that is unchanged: `benchpub serve` watches the study."""
+    if not data:
+        path.unlink(missing_ok=True)
+    elif not path.exists() or path.read_bytes() != data:
+        path.unlink(missing_ok=True)
+        path.write_bytes(data)
