@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-State = Literal["changed", "missing", "extra", "refused", "unreadable", "signature"]
+State = Literal["changed", "missing", "extra", "refused", "unreadable", "unverified"]
 
 
 @dataclass(frozen=True)
@@ -25,3 +25,8 @@ class FileError(Exception):
 
 def line_endings_changed(path: str, *, now: Literal["CRLF", "LF"]) -> Finding:
     return Finding("changed", path, f"only its line endings differ: they were turned to {now}", True)
+
+
+def printable(text: str) -> str:
+    """A stranger's text, with nothing in it that could move a terminal's cursor or fake a line."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

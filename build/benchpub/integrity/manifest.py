@@ -9,7 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from operator import itemgetter
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from typing_extensions import TypedDict
@@ -24,9 +25,8 @@ if TYPE_CHECKING:
 
 MANIFEST = "manifest.json"
 SIGNATURE = "manifest.json.minisig"
-SUM_FILES = {"SHA256SUMS": "sha256", "B3SUMS": "blake3"}
+SUM_FILES = ("SHA256SUMS", "B3SUMS")
 SEAL_FILES = frozenset({MANIFEST, SIGNATURE, *SUM_FILES})
-LARGEST_SEAL_FILE = 256 << 20
 
 # Backslashes and colons lead out of a folder on Windows, which also drops a name's last dots and spaces.
 _NAME = r"[^/\\:\x00-\x1f\x7f-\x9f]{1,255}(?<![. ])"
@@ -45,6 +45,7 @@ class _File(TypedDict):
     size: Annotated[int, Field(ge=0)]
     sha256: _Hash
     blake3: _Hash
+    source: NotRequired[str]
 
 
 class _Document(BaseModel):
@@ -60,6 +61,8 @@ class _Document(BaseModel):
 @dataclass(frozen=True)
 class Manifest:
     files: Mapping[str, Digest]
+    sources: Mapping[str, str]
+    """For each file that is the study's own, such as a screenshot, its path in the study."""
     method: int | None
     """The version of the rules that derived the figures."""
     key: str | None
@@ -74,25 +77,29 @@ def seal(
     head = {"generator": "benchpub", "format": 1, "version": __version__, **facts}
     if signer:
         head["key"] = signer.public_key
-    lines = ",\n".join(map(_line, ordered))
-    manifest = f'{{{_members(head)},\n"files": [\n{lines}\n]}}\n'.encode()
+    lines = ",\n".join(map(_line, ordered)).encode()
+    manifest = b'{%b,\n"files": [\n%b\n]}\n' % (_members(head).encode(), lines)
     yield Output(MANIFEST, manifest)
-    files = {entry.path: entry.digest for entry in ordered} | {MANIFEST: digest_bytes(manifest)}
-    for name in SUM_FILES:
-        yield Output(name, sum_file(name, files))
+    yield from sum_files(manifest, {entry.path: entry.digest for entry in ordered})
     if signer:
         yield Output(SIGNATURE, signer.sign(manifest, MANIFEST))
 
 
-def sum_file(name: str, files: Mapping[str, Digest]) -> bytes:
-    column = Digest._fields.index(SUM_FILES[name])
-    return "".join([f"{files[path][column]}  {path}\n" for path in sorted(files)]).encode()
+def sum_files(manifest: bytes, files: Mapping[str, Digest]) -> Iterator[Output]:
+    listed = sorted([*files.items(), (MANIFEST, digest_bytes(manifest))], key=itemgetter(0))
+    yield Output("SHA256SUMS", "".join([f"{digest.sha256}  {path}\n" for path, digest in listed]).encode())
+    yield Output("B3SUMS", "".join([f"{digest.blake3}  {path}\n" for path, digest in listed]).encode())
 
 
 def parse_sums(data: bytes) -> dict[str, str]:
     """Hashes by path, from the lines that are well formed and stay inside the site."""
     lines = re.findall(r"^([0-9a-f]{64})  (.+)$", data.decode(errors="replace"), re.MULTILINE)
     return {path: value for value, path in lines if _INSIDE.fullmatch(path)}
+
+
+def stated_hash(sums: bytes, path: str) -> str | None:
+    end = sums.find(f"  {path}\n".encode())
+    return sums[end - 64 : end].decode(errors="replace") if end >= 64 else None
 
 
 def parse_manifest(data: bytes) -> Manifest:
@@ -105,14 +112,15 @@ def parse_manifest(data: bytes) -> Manifest:
         raise _refusal(f"It is not a manifest that this version of benchpub reads ({cause}).") from None
     _check_paths([file["path"] for file in document.files])
     files = {file["path"]: Digest(file["size"], file["sha256"], file["blake3"]) for file in document.files}
-    return Manifest(files, document.method, document.key)
+    sources = {file["path"]: file["source"] for file in document.files if "source" in file}
+    return Manifest(files, sources, document.method, document.key)
 
 
 def _line(entry: Entry) -> str:
-    size, sha256, blake3 = entry.digest
-    extra = {key: value for key, value in (entry.details or {}).items() if key not in _File.__annotations__}
-    hashes = f'"size": {size}, "sha256": "{sha256}", "blake3": "{blake3}"'
-    return f'{{"path": {json.dumps(entry.path)}, {hashes}{", " + _members(extra) if extra else ""}}}'
+    path, (size, sha256, blake3), details = entry
+    extra = details and {key: details[key] for key in details.keys() - _File.__required_keys__}
+    rest = f", {_members(extra)}" if extra else ""
+    return f'{{"path": {json.dumps(path)}, "size": {size}, "sha256": "{sha256}", "blake3": "{blake3}"{rest}}}'
 
 
 def _members(values: Mapping[str, JsonValue]) -> str:

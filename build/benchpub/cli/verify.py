@@ -1,0 +1,46 @@
+"""benchpub verify"""
+
+import click
+
+from benchpub.cli.output import progress_bar
+from benchpub.cli.site_argument import site_location
+
+
+def _public_key(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is None:
+        return None
+    from benchpub.integrity.signing import read_public_key
+
+    try:
+        return read_public_key(value)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command("verify", short_help="Check a site's files, signature and figures.")
+@click.argument("site", metavar="DIR | URL", callback=site_location)
+@click.option("--recompute", is_flag=True, help="Also derive every figure again from the published tables.")
+@click.option(
+    "--key",
+    metavar="PUBLIC_KEY",
+    callback=_public_key,
+    help="The author's minisign public key: its file or its text. The site must be signed with it.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
+def command(site: str, recompute: bool, key: str | None, as_json: bool) -> None:
+    """Check each file of a site against its BLAKE3 and SHA-256 hashes.
+
+    Names the files that changed, are missing or, in a folder, are extra, and then exits with 1.
+
+    \b
+    Examples:
+      benchpub verify site
+      benchpub verify https://example.org/report/ --recompute --key minisign.pub
+    """
+    from benchpub.integrity.verify import verify
+    from benchpub.integrity.verify_report import as_json_text, as_text
+
+    with progress_bar("Verifying") as progress:
+        result = verify(site, recompute=recompute, key=key, progress=progress)
+    click.echo(as_json_text(result) if as_json else as_text(result))
+    raise click.exceptions.Exit(0 if result.ok else 1)
