@@ -49,7 +49,16 @@ class Privacy(Model):
 class ColumnMapping(Model):
     """How `benchpub import table` reads a foreign table."""
 
-    columns: dict[Id, Text] = Field({}, description="benchpub's column, and the header or dotted key it has.")
+    columns: dict[Id, Text | None] = Field({}, description="The header for each role; none to leave it out.")
+    scores: tuple[Text, ...] = Field((), description="Headers of scores, a rubric each. The first is the main.")
+    lower_is_better: tuple[Text, ...] = Field((), description="Headers of scores such as an error rate.")
+    max_score: ExactAmount | None = Field(None, description="The top of the scores' scale.")
+    check_columns: tuple[Text, ...] = Field((), description="Headers, or patterns, that each name a check.")
+    model_columns: tuple[Text, ...] = Field((), description="Headers, or patterns, that each name a model.")
+    setting: tuple[Text, ...] = Field((), description="Further headers that tell settings apart.")
+    publish: tuple[Text, ...] = Field((), description="Further headers to publish with each run.")
+    sheet: Text | None = Field(None, description="The workbook's sheet.")
+    records: Text | None = Field(None, description="The dotted path to the records in nested JSON or YAML.")
 
 
 class StudyConfig(Model):

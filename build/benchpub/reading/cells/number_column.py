@@ -33,7 +33,7 @@ class NumberColumn:
 
     def plain(self, marks: frozenset[str], separator: str | None) -> pa.Array:
         """Which distinct cells can be validated as they stand."""
-        if self._header_unit or self.unit == "%":
+        if self.unit == "%" or (self._header_unit and self._contradicts_study(self._header_unit)):
             return pa.repeat(False, len(self._is_plain))
         point_is_decimal = marks == {"."} or (not marks and separator not in (";", "\t"))
         return self._is_plain if point_is_decimal else pc.and_not(self._is_plain, self._is_ambiguous)

@@ -22,8 +22,8 @@ _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # By decimal mark. The second kind of group is India's: 12,34,567.
 _FORMS = {
     mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}(?P<by>[{other}' ])(\d{{3}}(?P=by))*\d{{3}}|[1-9]\d?({other}\d\d)+{other}\d{{3}})"
-        rf"([{mark}]\d+)?"
+        rf"(\d*|[1-9]\d{{0,2}}(?P<by>[{other}' ])(\d{{3}}(?P=by))*\d{{3}}"
+        rf"|[1-9]\d?({other}\d\d)+{other}\d{{3}})([{mark}]\d+)?"
     )
     for mark, other in ((".", ","), (",", r"\."))
 }

@@ -22,6 +22,8 @@ class Sought:
     is_header: Callable[[str], bool]
     name: str | None = None
     """The sheet, or the key above the records, to prefer."""
+    is_choice: bool = False
+    """The caller names the sheet by an option, and can be asked for it."""
 
 
 @dataclass(frozen=True)

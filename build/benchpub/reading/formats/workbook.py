@@ -24,6 +24,7 @@ from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_total
 from benchpub.reading.formats.sheet import Sheet, Sought, header_key, make_sheet
 from benchpub.reading.wording import quoted
 from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.question import QuestionError, ask
 
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _BEYOND_Z = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
@@ -85,10 +86,13 @@ def _choose_sheet(book: CalamineWorkbook, file: str, sought: Sought, problems: P
             "empty", Place(file), "The workbook is empty.", "It needs a row of headers at least."
         )
     best = [sheet for sheet in sheets if fits.get(sheet.name) == max(fits.values())]
+    if sought.is_choice and not named and (sought.name or len(best) > 1):
+        raise QuestionError(
+            ask(f"Which sheet of {file} holds the table?", [("--sheet", name) for name in fits])
+        )
     if len(best) > 1:
         message = f"The table could be on any of the sheets {_listed(best)}."
-        fix = f"Name the right one {sought.name}." if sought.name else "Choose one with --sheet."
-        raise StudyError.at("sheets", Place(file), message, fix)
+        raise StudyError.at("sheets", Place(file), message, f"Name the right one {sought.name}.")
     if others := [sheet for sheet in sheets if sheet is not best[0] and fits.get(sheet.name, (0,))[0] > 1]:
         problems.warn("sheets", Place(file), f"Read the sheet {_listed(best)}, and not {_listed(others)}.")
     return best[0]

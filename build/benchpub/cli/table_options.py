@@ -1,0 +1,82 @@
+"""The options that say how to read a table which is not in benchpub's own columns."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+
+import click
+
+from benchpub.study.question import QuestionError
+
+Command = Callable[..., None]
+
+
+def _roles(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str | None]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write ROLE=HEADER, such as cost=Price")
+    roles = {role.strip(): header.strip() or None for role, _, header in (p.partition("=") for p in pairs)}
+    if len(roles) < len(pairs):
+        raise click.BadParameter("give each role once; for several scores, repeat --score")
+    return roles
+
+
+def _many(flag: str, metavar: str, text: str, **more: Any) -> tuple[str, dict[str, Any]]:
+    return flag, {"metavar": metavar, "multiple": True, "help": text, **more}
+
+
+def _one(flag: str, metavar: str, text: str) -> tuple[str, dict[str, Any]]:
+    return flag, {"metavar": metavar, "help": text}
+
+
+_MAPPING = {
+    "columns": _many(
+        "--column",
+        "ROLE=HEADER",
+        "Table: the column for a role, such as model, cost, effort, check or verdict. ROLE= withholds it.",
+        callback=_roles,
+    ),
+    "scores": _many(
+        "--score", "HEADER", "Table: a column of scores. Repeat for more; the first is the main."
+    ),
+    "lower_is_better": _many("--lower-is-better", "HEADER", "Table: a score such as an error rate."),
+    "max_score": _one("--max-score", "NUMBER", "Table: the top of the scores' scale."),
+    "check_columns": _many(
+        "--check-columns", "PATTERN", "Table: columns that are each a check, such as 'T*'."
+    ),
+    "model_columns": _many("--model-columns", "PATTERN", "Table: columns that are each a model."),
+    "setting": _many("--setting", "HEADER", "Table: a further column that tells settings apart."),
+    "publish": _many("--publish", "HEADER", "Table: a further column to publish."),
+    "sheet": _one("--sheet", "NAME", "Table: the workbook's sheet."),
+    "records": _one("--records", "PATH", "Table: where nested JSON has its records, such as results.tasks."),
+}
+_REPORT = {
+    "unit": _one("--unit", "TEXT", "Table: what costs are counted in, such as USD."),
+    "title": _one("--title", "TEXT", "Table: the report's title."),
+    "model": _one("--model", "NAME", "Table: the model, where no column names it."),
+}
+_KEPT = {"mapping": _one("--mapping", "NAME", "Table: the mapping in study.yml to use, or to keep these in.")}
+
+
+def _gathering(options: Mapping[str, tuple[str, dict[str, Any]]]) -> Callable[[Command], Command]:
+    """A decorator that passes those of the options that were given as one `table_options` argument."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathered(*args: Any, **kwargs: Any) -> None:
+            given = {name: value for name in options if (value := kwargs.pop(name))}
+            try:
+                command(*args, table_options=given, **kwargs)
+            except QuestionError as question:
+                raise click.UsageError(str(question)) from None
+
+        for name, (flag, settings) in reversed(list(options.items())):
+            click.option(flag, name, **settings)(gathered)
+        return gathered
+
+    return decorate
+
+
+table_options = _gathering(_REPORT | _MAPPING)
+"""For `build TABLE`."""
+mapping_options = _gathering(_KEPT | _MAPPING)
+"""For `import table`, which has its own options for what a file lacks."""

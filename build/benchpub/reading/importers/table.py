@@ -1,0 +1,121 @@
+"""Any table, read through a column mapping that is kept in study.yml."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pydantic import ValidationError
+
+from benchpub.privacy.learning import learn_columns, learn_terms
+from benchpub.reading.formats.sheet import Sheet
+from benchpub.reading.importers.batch import Batch, Options
+from benchpub.reading.importers.table_roles import Plan, make_plan
+from benchpub.reading.importers.table_rows import make_batch
+from benchpub.reading.importers.table_shapes import reshape
+from benchpub.reading.importers.table_source import load_source
+from benchpub.reading.importers.target import Target
+from benchpub.reading.tables import FORMATS
+from benchpub.reading.wording import complaint, quoted
+from benchpub.study.config import ColumnMapping
+from benchpub.study.problems import Place, Problems, StudyError, did_you_mean
+from benchpub.study.question import QuestionError
+
+HEADERS_SHOWN = 40
+
+
+def read(paths: Sequence[Path], options: Options, target: Target, problems: Problems) -> Batch:
+    files = [file for path in paths for file in (_tables_in(path) if path.is_dir() else [path])]
+    batches = [_read_and_keep(file, options, target, problems) for file in dict.fromkeys(files)]
+    names = dict.fromkeys(name for batch, _ in batches for name in batch.rows)
+    return Batch(
+        rows={name: [row for batch, _ in batches for row in batch.rows.get(name, ())] for name in names},
+        experiments=[experiment for batch, _ in batches for experiment in batch.experiments],
+        setting=list(dict.fromkeys(name for batch, _ in batches for name in batch.setting)),
+        columns={
+            "runs": {name: kind for batch, _ in batches for name, kind in batch.columns["runs"].items()}
+        },
+        settings={"mappings": {name: keys for _, kept in batches for name, keys in kept.items()}},
+        terms={term for batch, _ in batches for term in batch.terms},
+    )
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    found = [path for path in sorted(folder.glob("[!.~]*")) if path.suffix.lower() in FORMATS]
+    if not found:
+        raise StudyError.at("import-empty", Place(folder.name), "This folder holds no table.")
+    return found
+
+
+def _read_and_keep(
+    path: Path, options: Options, target: Target, problems: Problems
+) -> tuple[Batch, dict[str, object]]:
+    given: dict[str, Any] = dict(options.table)
+    kept = target.config.mappings
+    name = given.pop("mapping", None) or path.stem
+    if "mapping" in options.table and name not in kept and kept and not given:
+        raise QuestionError(f"study.yml has no mapping {quoted(name)}. {did_you_mean(name, kept) or ''}")
+    before = kept.get(name, ColumnMapping())
+    mapping = mapping_of(before.model_dump() | given | {"columns": before.columns | given.get("columns", {})})
+    # Two files may be two benchmarks, whose scores must not be ranked together.
+    options = replace(options, experiment=options.experiment or path.stem)
+    try:
+        batch, used = read_one(path, mapping, options, target, problems)
+    except QuestionError as question:
+        others = ", ".join(other for other in kept if other != name)
+        hint = f"\nOr pass --mapping with one that study.yml keeps: {others}." if others else ""
+        raise QuestionError(f"{question}{hint}") from None
+    return batch, {name: used.model_dump(exclude_defaults=True)}
+
+
+def mapping_of(keys: Mapping[str, object]) -> ColumnMapping:
+    try:
+        return ColumnMapping.model_validate(keys)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        option = str(error["loc"][0]).replace("_", "-")
+        raise QuestionError(f"--{option}: {complaint(error, error['input'])[0]}") from None
+
+
+def read_one(
+    path: Path, mapping: ColumnMapping, options: Options, target: Target, problems: Problems
+) -> tuple[Batch, ColumnMapping]:
+    """The table's batch, and the mapping with what was recognised. Whatever is said of it is redacted."""
+    found, terms = Problems(), set[str]()
+    try:
+        source = load_source(path, mapping, found)
+        # Until it is known which columns are used, any of them may hold an identity.
+        terms = learn_terms(source.lists) | learn_columns(pa.table(dict(source.sheet.columns)))
+        shaped = reshape(source.sheet, mapping, found)
+        plan = make_plan(shaped, options, list(source.lists))
+        used = plan.headers | shaped.consumed
+        withheld = {header: cells for header, cells in source.sheet.columns.items() if header not in used}
+        terms = learn_terms(source.lists) | learn_columns(pa.table(withheld))
+        batch = make_batch(shaped, plan, options, found)
+        unused = [*withheld, *(h for h in shaped.sheet.columns if h not in used), *source.lists]
+        _tell(shaped.sheet, plan, list(dict.fromkeys(unused)), found)
+    except StudyError as error:
+        scrub = target.redactor(terms).scrub
+        raise StudyError(
+            problem.scrubbed(scrub) for problem in dict.fromkeys([*found, *error.problems])
+        ) from None
+    except QuestionError as question:
+        raise QuestionError(target.redactor(terms).scrub(str(question))) from None
+    scrub = target.redactor(terms).scrub
+    problems.extend(problem.scrubbed(scrub) for problem in found)
+    return replace(batch, terms=terms), plan.completed(mapping, source.sheet)
+
+
+def _tell(sheet: Sheet, plan: Plan, withheld: Sequence[str], problems: Problems) -> None:
+    uses = [(header, role) for role, header in plan.roles.items()]
+    uses += [(header, "score") for header in plan.scores]
+    uses += [(header, "part of the setting") for header in plan.setting]
+    uses += [(header, "a further column") for header in plan.publish]
+    said = ", ".join(f"{quoted(header)} as {role}" for header, role in uses)
+    problems.note("table-used", Place(sheet.file), f"Used {said}.")
+    if withheld:
+        more = f" and {len(withheld) - HEADERS_SHOWN:,} more" if len(withheld) > HEADERS_SHOWN else ""
+        message = f"Withheld {', '.join(map(quoted, withheld[:HEADERS_SHOWN]))}{more}."
+        fix = "--score, --setting, --publish and --column bring a column in."
+        problems.note("table-withheld", Place(sheet.file), message, fix)

@@ -1,0 +1,104 @@
+"""The usual headers of benchmark tables, and what they say about their columns."""
+
+import re
+from collections.abc import Collection
+
+from benchpub.reading.cells.numbers import currency_of
+from benchpub.reading.formats.sheet import header_key, header_words
+from benchpub.reading.wording import quoted
+from benchpub.study.problems import did_you_mean
+from benchpub.study.question import QuestionError
+from benchpub.study.tables import INPUT_TABLES
+
+# Free text is likeliest to be private, so it is published only on request.
+_ON_REQUEST = ("note", "missing_reason")
+_SYNONYMS = {
+    "model": "modelname modelid llm",
+    "run": "runid runname",
+    "experiment": "benchmark dataset suite",
+    "effort": "reasoningeffort reasoning",
+    "date": "rundate testdate evaldate evaluationdate",
+    "input_tokens": "prompttokens tokensin",
+    "output_tokens": "completiontokens tokensout",
+    "check": "checkid task taskid taskname tasksid test testid testname testsid testcase case caseid "
+    "instance instanceid problem problemid question questionid sample sampleid",
+    "trial": "epoch replicate repetition",
+    "attempt": "",
+    "verdict": "result outcome pass passfail passed success resolved solved correct iscorrect status",
+    "passed": "passes solved resolved correct successes numpassed npassed numcorrect ncorrect "
+    "testspassed taskspassed checkspassed tasksolved taskssolved",
+    "tasks": "tests checks questions problems instances samples cases testcases ntasks numtasks ntests "
+    "numtests nsamples numsamples totaltasks totaltests totalchecks totalquestions",
+    "max_points": "maxscore maximum outof",
+    "agent": "scaffold harness agentname",
+    "system": "systemname provider method tool submission",
+}
+_NAMES = {
+    role: {header_key(role), *_SYNONYMS.get(role, "").split()}
+    for role in (*INPUT_TABLES["runs"].columns, *_SYNONYMS)
+    if role not in _ON_REQUEST
+}
+_COST = {"cost", "costs", "price", "spend", "spent", "usd", "eur", "gbp", "dollars", "credits"}
+_SCORE = {"score", "overall", "points", "elo", "rating", "f1", "reward"}
+_RATE = re.compile(
+    r"\b(accuracy|acc|(pass|success|resolve|resolution|solve|win) ?rate|pass (at )?\d+"
+    r"|(percent|pct) (passed|resolved|solved|correct)|(passed|resolved|solved|correct) (percent|pct))\b"
+)
+_ABOUT_A_MEASURE = {"std", "stdev", "stderr", "sd", "se", "sem", "ci", "min", "max", "rank", "reported"}
+_LOWER_IS_BETTER = {"error", "errors", "loss", "wer", "cer", "latency", "perplexity"}
+
+
+def names_role(header: str, role: str) -> bool:
+    """A dotted header is known by its last parts: `result.model.name` names the model."""
+    parts = header.split(".")
+    return any(header_key(".".join(parts[start:])) in _NAMES.get(role, ()) for start in (0, -2, -1))
+
+
+def names_cost(header: str) -> bool:
+    words = set(header_words(header))
+    return bool(words & _COST or set(header) & set("$€£")) and not words & _ABOUT_A_MEASURE
+
+
+def names_rate(header: str) -> bool:
+    return bool(_RATE.search(" ".join(header_words(header.replace("%", " percent ")))))
+
+
+def names_score(header: str) -> bool:
+    words = set(header_words(header))
+    is_measure = bool(words & _SCORE) or names_rate(header) or header_key(header) in ("average", "avg")
+    return is_measure and not words & (_ABOUT_A_MEASURE | _COST | _LOWER_IS_BETTER)
+
+
+def names_lower_is_better(header: str) -> bool:
+    return "↓" in header or bool(
+        set(header_words(header)[:2]) & _LOWER_IS_BETTER and "free" not in header.lower()
+    )
+
+
+def is_known(header: str) -> bool:
+    is_short = len(header_words(header)) <= 6
+    return is_short and (
+        names_cost(header) or names_score(header) or any(names_role(header, r) for r in _NAMES)
+    )
+
+
+def unit_of(header: str, beside: str | None) -> str | None:
+    """The unit of a cost column, from its header or what stood beside its numbers: `USD per task`."""
+    words = header_words(header)
+    unit = currency_of(" ".join([header, *words])) or beside
+    unit = unit or next((word for word in words if word in ("credits", "tokens")), None)
+    per = re.search(r"\bper (.+)", " ".join(header_words(header.replace("/", " per "))))
+    basis = " ".join(word for word in per[1].split() if not currency_of(word) and word != unit) if per else ""
+    return f"{unit or 'cost units'} per {basis}" if basis else unit
+
+
+def find_header(given: str, headers: Collection[str]) -> str:
+    """The header that the author means by `given`, whatever its case and the path before it."""
+    if given in headers:
+        return given
+    alike = [header for header in headers if header_key(header) == header_key(given)]
+    found = alike or [header for header in headers if header.endswith(f".{given}")]
+    if len(found) == 1:
+        return found[0]
+    hint = did_you_mean(given, found or headers) or ""
+    raise QuestionError(f"No single column is headed {quoted(given)}. {hint}".strip())
