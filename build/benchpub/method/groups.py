@@ -67,6 +67,10 @@ class Group:
         return tuple(sorted(summaries, key=lambda s: (s.mean is None, not s.complete, s.mean or 0, s.name)))
 
     @cached_property
+    def by_setting(self) -> dict[str, Summary]:
+        return {summary.name: summary for summary in self.settings}
+
+    @cached_property
     def overall(self) -> Summary:
         """The mix of its settings."""
         return self.mix(self.runs)
@@ -87,6 +91,12 @@ class Group:
         if split and any(run.setting in split for run in runs):
             return "A setting ran on different prompt or harness versions, and no pool joins them"
         return None
+
+    @property
+    def own_repeats(self) -> list[Repeats]:
+        """Those with their originals or their repeats in it."""
+        ids = {cohort.id for cohort in self.cohorts}
+        return [r for r in self.repeats if r.original_cohort in ids or r.repeat_cohort in ids]
 
     @cached_property
     def _unfinished_repeats(self) -> list[Repeats]:

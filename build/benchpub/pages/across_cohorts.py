@@ -1,0 +1,71 @@
+"""Tables that set an experiment's cohorts side by side, in the only ways that the method allows."""
+
+from collections.abc import Callable
+
+from benchpub.method.groups import Group
+from benchpub.method.matching import MatchedMean
+from benchpub.method.repeats import Repeats
+from benchpub.method.report import ExperimentReport
+from benchpub.method.runs import Run
+from benchpub.pages import cells, labels
+from benchpub.pages.cells import Links
+from benchpub.pages.markup import link, listed
+from benchpub.pages.tables import Cell, Column, Table, figure, tabulate, text
+
+
+def cohorts_table(
+    experiment: ExperimentReport, href: Callable[[Group], str], *, successes_only: bool
+) -> Table | None:
+    return tabulate(
+        f"Cohorts of {experiment.spec.name}",
+        experiment.groups,
+        Column("Cohort", lambda group: text(link(href(group), group.name), labels.pool_reason(group))),
+        Column("Mean cost", _mean, True, cells.unit_of(experiment.unit)),
+        Column("Of", _basis),
+        Column("Runs", lambda group: text(group.overall.counts.describe(successes_only=successes_only))),
+    )
+
+
+def _mean(group: Group) -> Cell | None:
+    if group.provisional or group.overall.withheld:
+        why = text("Not given", group.provisional or group.overall.withheld)
+        return why and why._replace(certainty="bp-unknown")
+    return cells.mean_cell(group.overall) if labels.has_costs(group) else None
+
+
+def _basis(group: Group) -> Cell | None:
+    shown = group.overall.mean is not None and not group.provisional
+    return text(labels.mean_basis(group.overall), labels.cost_includes(group)) if shown else None
+
+
+def pairs_table(repeats: Repeats, unit: str, links: Links) -> Table | None:
+    def cost(run: Run) -> Cell:
+        return figure(links.run(run, cells.cost_text(run.cost)), run.cost.amount or 0)
+
+    heading = cells.unit_of(unit)
+    return tabulate(
+        f"Repeats of {repeats.original_cohort} in {repeats.repeat_cohort}",
+        repeats.pairs,
+        Column("Setting", lambda pair: text(pair.summary.name)),
+        Column("Original", lambda pair: cost(pair.original), True, heading),
+        Column("Repeat", lambda pair: cost(pair.repeat), True, heading),
+        Column("Mean", lambda pair: cells.mean_cell(pair.summary), True, "n = 2"),
+        Column("Range", lambda pair: cells.amount_cell(pair.summary.range, unit), True, heading),
+    )
+
+
+def matched_table(experiment: ExperimentReport) -> Table | None:
+    def mean(side: MatchedMean) -> Cell | None:
+        estimated = ", estimated" * any(summary.estimated for summary in side.settings)
+        return cells.amount_cell(side.mean, experiment.unit, f"n\xa0=\xa0{len(side.runs):,}{estimated}")
+
+    pairs, unit = list(experiment.matched_means()), cells.unit_of(experiment.unit)
+    return tabulate(
+        f"Matched means in {experiment.spec.name}",
+        pairs,
+        Column("Cohort", lambda pair: text(pair[1].group.name, labels.cost_includes(pair[1].group))),
+        Column("Its mean", lambda pair: mean(pair[1]), True, unit),
+        Column(pairs[0][0].group.name if pairs else "", lambda pair: mean(pair[0]), True, unit),
+        Column("Settings in common", lambda pair: text(listed([s.name for s in pair[0].settings]))),
+        Column("Left out", lambda pair: text(listed(pair[0].left_out))),
+    )

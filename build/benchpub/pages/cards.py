@@ -1,0 +1,124 @@
+"""An experiment in brief, for the overview: as a card, or among hundreds as a row."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from markupsafe import Markup
+
+from benchpub.method.report import ExperimentReport
+from benchpub.pages import labels, paths
+from benchpub.pages.cells import mean_cell
+from benchpub.pages.charts.spark import spark_chart
+from benchpub.pages.cohort import best_score_figure
+from benchpub.pages.findings import answer_of
+from benchpub.pages.markup import clipped, joined, link, tag
+from benchpub.pages.tables import Cell, Column, Table, tabulate, text
+
+LONGEST_SUMMARY = 400
+
+
+def cards(experiments: Sequence[ExperimentReport], *, successes_only: bool) -> Markup:
+    scales = _scales(experiments)
+    return tag(
+        "div", "bp-cards", *(_card(e, scales.get(e.unit), successes_only=successes_only) for e in experiments)
+    )
+
+
+def _scales(experiments: Iterable[ExperimentReport]) -> dict[str, Fraction]:
+    """For each unit, the highest reading on any card, so that their charts compare by eye."""
+    scales: dict[str, Fraction] = {}
+    for experiment in experiments:
+        if experiment.headline and (highest := experiment.headline.summary.highest) is not None:
+            scales[experiment.unit] = max(highest, scales.get(experiment.unit, highest))
+    return scales
+
+
+def _card(experiment: ExperimentReport, scale: Fraction | None, *, successes_only: bool) -> Markup:
+    spec, headline = experiment.spec, experiment.headline
+    answer = answer_of(headline.group) if headline and not spec.demonstration else None
+    showcase = link(paths.showcase_page(spec.id), "Showcase") if spec.showcase else None
+    about = tag(
+        "div",
+        "bp-card-text",
+        tag("h3", "", link(paths.experiment_page(spec.id), spec.name)),
+        spec.summary and tag("p", "bp-muted", clipped(spec.summary, LONGEST_SUMMARY)),
+        answer and tag("p", "bp-card-answer", tag("strong", "", answer.question), " ", answer.verdict),
+        tag(
+            "p",
+            "bp-card-foot",
+            joined([tag("span", "", _runs(experiment, successes_only=successes_only)), showcase]),
+        ),
+    )
+    return tag("section", "bp-card", about, None if spec.demonstration else _result(experiment, scale))
+
+
+def _runs(experiment: ExperimentReport, *, successes_only: bool) -> str:
+    if experiment.spec.demonstration:
+        return joined([labels.DEMONSTRATION, "Not a measurement, and in no count"])
+    if not experiment.runs:
+        return "No runs yet"
+    cohorts = f" in {len(experiment.cohorts):,} cohorts" if len(experiment.cohorts) > 1 else ""
+    return experiment.counts.describe(successes_only=successes_only) + cohorts
+
+
+def _basis(experiment: ExperimentReport) -> list[str | None]:
+    assert experiment.headline
+    group, summary, label = experiment.headline
+    if summary.mean is None:
+        return [summary.unknown_reason]
+    named = label if len(experiment.groups) > 1 else None
+    return [
+        joined([named, labels.mean_basis(summary)], " · "),
+        labels.pool_reason(group),
+        labels.cost_includes(group),
+    ]
+
+
+def _result(experiment: ExperimentReport, scale: Fraction | None) -> Markup | None:
+    if not (headline := experiment.headline):
+        return None
+    score = None if headline.group.gated else best_score_figure(headline.group)
+    cost = (
+        labels.mean_figure(headline.summary, *_basis(experiment))
+        if labels.has_costs(headline.group)
+        else None
+    )
+    chart = spark_chart(headline, scale) if scale else None
+    return (
+        tag("div", "bp-card-result", labels.key_figures(score, cost), chart and chart.figure(None))
+        if score or cost
+        else None
+    )
+
+
+def experiments_table(experiments: Sequence[ExperimentReport], *, successes_only: bool) -> Table | None:
+    def name(experiment: ExperimentReport) -> Cell | None:
+        spec = experiment.spec
+        return text(
+            link(paths.experiment_page(spec.id), spec.name), spec.summary and clipped(spec.summary, 120)
+        )
+
+    units = sorted({experiment.unit for experiment in experiments})
+    return tabulate(
+        "Experiments",
+        experiments,
+        Column("Experiment", name),
+        *(_mean_column(unit) for unit in units),
+        Column("Of", lambda e: text(joined(_basis(e), ". ")) if _costed(e) else None),
+        Column("Runs", lambda e: text(_runs(e, successes_only=successes_only))),
+    )
+
+
+def _costed(experiment: ExperimentReport) -> bool:
+    return bool(experiment.headline and labels.has_costs(experiment.headline.group))
+
+
+def _mean_column(unit: str) -> Column[ExperimentReport]:
+    """A column for each unit, so that no sort sets credits against dollars."""
+
+    def cell(experiment: ExperimentReport) -> Cell | None:
+        if experiment.unit != unit or not experiment.headline or not _costed(experiment):
+            return None
+        return mean_cell(experiment.headline.summary)._replace(below="")
+
+    return Column("Mean cost", cell, True, unit)

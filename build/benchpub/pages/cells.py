@@ -1,0 +1,178 @@
+"""The method's values as table cells and phrases, each worded once."""
+
+import datetime as dt
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from benchpub.method import display
+from benchpub.method.authoring import BuildTime
+from benchpub.method.costs import Cost
+from benchpub.method.exact import exact
+from benchpub.method.outcomes import CheckSet, Record, positions
+from benchpub.method.runs import Run
+from benchpub.method.scorecards import Scorecard
+from benchpub.method.scoring import Scoring
+from benchpub.method.summaries import Average, Summary
+from benchpub.method.tallies import magnitude
+from benchpub.pages import paths
+from benchpub.pages.markup import NAMED_IN_A_LIST, Tone, badge, clipped, joined, link, listed, tag
+from benchpub.pages.tables import Cell, Column, figure, text, unknown
+
+LONGEST_IN_A_CELL = 300
+STATUSES: dict[str, tuple[str, Tone]] = {
+    "accepted": ("Accepted", "good"),
+    "not accepted": ("Not accepted", "bad"),
+    "completed": ("Completed", "plain"),
+    "unfinished": ("Unfinished", "warn"),
+    "no-response": ("No response", "plain"),
+    "pending": ("Pending", "plain"),
+    "omitted": ("Omitted", "plain"),
+}
+_BADGES = {status: badge(*wording) for status, wording in STATUSES.items()}
+
+
+class Links(NamedTuple):
+    """Makes links for one page."""
+
+    page: str
+
+    def to(self, path: str) -> str:
+        folder = self.page[: self.page.rfind("/") + 1]
+        return path.removeprefix(folder) if path.startswith(folder) else paths.root_of(self.page) + path
+
+    def run(self, run: Run, shown: str | None = None) -> Markup:
+        return link(self.to(paths.run_page(run.experiment, run.id)), shown or run.id)
+
+
+def status_of(run: Run) -> str:
+    if run.status != "completed" or run.accepted is None:
+        return run.status
+    return "accepted" if run.accepted else "not accepted"
+
+
+def status_badge(run: Run) -> Markup:
+    return _BADGES[status_of(run)]
+
+
+def unit_of(unit: str) -> str | None:
+    """For a column's heading. A currency's sign stands in each cell instead."""
+    return None if unit in display.CURRENCY_SIGNS else unit
+
+
+def amount(value: Fraction, unit: str) -> str:
+    """A cost under a heading that has `unit_of`."""
+    return display.amount(value, unit) if unit_of(unit) else display.cost(value, unit)
+
+
+def amount_cell(value: Fraction | None, unit: str, below: str | None = None) -> Cell | None:
+    return None if value is None else figure(amount(value, unit), value, below)
+
+
+def cost_text(cost: Cost) -> str:
+    if cost.amount is None or cost.at_least or cost.source == "estimated":
+        return str(cost)
+    return amount(cost.amount, cost.unit)
+
+
+def cost_cell(cost: Cost) -> Cell:
+    if cost.amount is None:
+        return unknown(clipped(cost.reason or "", LONGEST_IN_A_CELL))
+    return figure(cost_text(cost), cost.amount, partial=cost.at_least)
+
+
+def with_remark(cell: Cell, remark: str | None) -> Cell:
+    return cell._replace(below=joined([Markup(cell.below), remark], "; ")) if remark else cell
+
+
+def mean_cell(summary: Summary) -> Cell:
+    if summary.mean is None:
+        return unknown(clipped(summary.unknown_reason or "", LONGEST_IN_A_CELL))
+    plain = summary.complete and not summary.estimated
+    shown = amount(summary.mean, summary.unit) if plain else str(summary)
+    return figure(shown, summary.mean, partial=not summary.complete)
+
+
+def average_cell(average: Average, show: Callable[[Fraction], str] = display.number) -> Cell | None:
+    if average.value is None:
+        return None
+    partial = len(average.runs) < average.out_of
+    covers = f"{len(average.runs):,} of {average.out_of:,} runs" if partial else None
+    return figure(show(average.value), average.value, covers, partial=partial)
+
+
+def score_cell(card: Scorecard | None) -> Cell | None:
+    if card is None:
+        return None
+    if not card.score.known:
+        return unknown(card.unknown_reason)
+    return figure(str(card.score), magnitude(card.score), ", ".join(score_remarks(card)))
+
+
+def score_remarks(card: Scorecard) -> list[str]:
+    """What stands beside a score and is no part of it."""
+    remarks = ["reported total"] if card.score.source == "reported" else []
+    if card.reported_rate is not None:
+        remarks.append(f"publisher reports {display.percent(card.reported_rate)}")
+    if card.judgements and (credit := card.partial_credit) is not None:
+        remarks.append(f"{display.number(credit)} with partial credit")
+    return remarks
+
+
+def reported_cost(run: Run) -> str | None:
+    """A publisher's own figures, to stand beside ours."""
+    whole, per_task = run.facts.get("reported_cost"), run.facts.get("reported_cost_per_task")
+    if whole is None and per_task is None:
+        return None
+    figures = [] if whole is None else [display.cost(exact(whole), run.cost.unit)]
+    figures += [] if per_task is None else [f"{display.cost(exact(per_task), run.cost.unit)} a task"]
+    return f"publisher reports {', '.join(figures)}"
+
+
+def time_bounds(time: BuildTime) -> str:
+    return "upper bound" if time.lower is None else f"at least {display.duration(time.lower)}"
+
+
+def sample(summary: Summary) -> str:
+    return f"n\xa0=\xa0{summary.n:,}"
+
+
+def named_checks(scoring: Scoring, checks: CheckSet) -> Markup:
+    """With their labels where they are very few."""
+    first = [scoring.rubric.checks[at] for at in islice(positions(checks), NAMED_IN_A_LIST)]
+    labelled = checks.bit_count() <= 2
+    names = [f"{c.id} ({clipped(c.label, 100)})" if labelled and c.label else c.id for c in first]
+    return listed(names, checks.bit_count())
+
+
+def check_changes(scoring: Scoring, changes: Mapping[str, CheckSet]) -> list[Markup]:
+    """A line for each of "Gained", "Lost" and the like that has any checks."""
+    return [
+        tag("span", f"bp-change bp-{word.lower()}", tag("b", "", word), " ", named_checks(scoring, checks))
+        for word, checks in changes.items()
+        if checks
+    ]
+
+
+def written(value: object) -> str:
+    """A value from a table, as its author would write it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.15g}"
+    if isinstance(value, dt.datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S} UTC"
+    return f"{value:,}" if isinstance(value, int) else clipped(str(value))
+
+
+def written_cell(value: object) -> Cell | None:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return figure(written(value), value)
+    return None if value is None else text(clipped(written(value), LONGEST_IN_A_CELL))
+
+
+def written_column(name: str, title: str) -> Column[Record]:
+    return Column(title, lambda row: written_cell(row.get(name)))

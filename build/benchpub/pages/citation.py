@@ -1,0 +1,35 @@
+"""How to cite the report, in a line and as BibTeX. Only what the study declares goes in."""
+
+from markupsafe import Markup
+
+from benchpub.pages.markup import joined, sentence, tag
+from benchpub.pages.paths import slug
+from benchpub.study.config import StudyConfig
+
+_TEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
+)
+_URL = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
+
+
+def citation(config: StudyConfig) -> Markup:
+    authors, year = ", ".join(config.authors), f" ({config.date.year})" if config.date else ""
+    opening = [authors + year, config.title] if authors else [config.title + year]
+    version = config.version and f"Version {config.version}"
+    line = joined([*(sentence(part) for part in (*opening, version) if part), config.url])
+    return tag("div", "bp-citation", tag("p", "", line), tag("pre", "", tag("code", "", _bibtex(config))))
+
+
+def _bibtex(config: StudyConfig) -> str:
+    fields = {
+        "author": " and ".join(author.translate(_TEX) for author in config.authors),
+        "title": f"{{{config.title.translate(_TEX)}}}",
+        "year": config.date and config.date.year,
+        "version": config.version and config.version.translate(_TEX),
+        "url": config.url and config.url.translate(_URL),
+    }
+    key = slug("-".join(config.title.lower().split()[:4]))
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@misc{{{key},\n{lines}}}"

@@ -1,0 +1,165 @@
+"""A page being written. What would make it too large goes to pages of its own, and empty sections vanish."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+
+from markupsafe import Markup, escape
+
+from benchpub.pages.charts import Chart
+from benchpub.pages.markup import aside, joined, link, say, tag
+from benchpub.pages.page import Heading, Page, SearchEntry
+from benchpub.pages.paths import slug
+from benchpub.pages.tables import Table
+from benchpub.study.output import Output
+
+# In bytes. The rest of a page's 300 KB is for its shell and its sentences.
+ROOM = 220_000
+ROOM_FOR_A_TABLE = 50_000
+WHOLE_UP_TO_ROWS = 80
+EXCERPT_ROWS = 12
+NEARBY_PAGES = 3
+SCRIPTS = ("tables.js",)
+
+
+class Draft:
+    def __init__(self, path: str, title: str, *, under: str | None = None, label: str = "") -> None:
+        """`label` is HTML that must stand on each page that this one spills into."""
+        self.path, self.title, self.under, self.label = path, title, under, label
+        self.headings: list[Heading] = []
+        self.search: list[SearchEntry] = []
+        self.anchors: set[str] = set()
+        self._parts: list[str] = []
+        self._further: list[Page | Output] = []
+        self._trail: list[str] = []
+        self._room = ROOM
+
+    @property
+    def anchor(self) -> str | None:
+        """Of the section being written."""
+        return self._trail[-1] if self._trail else None
+
+    def add(self, *blocks: Markup | None) -> None:
+        for block in filter(None, blocks):
+            self._parts.append(block)
+            self._room -= _size(block)
+
+    @contextmanager
+    def section(self, title: str, name: str, *, folded: bool = False) -> Iterator[None]:
+        """A heading over what is added meanwhile, or a fold around it; neither if that is nothing."""
+        anchor = self._unused(f"{self.anchor}--{name}" if self.anchor else name)
+        start, position, level = len(self._parts), len(self.headings), len(self._trail) + 2
+        self._trail.append(anchor)
+        yield
+        self._trail.pop()
+        if len(self._parts) == start:
+            return
+        if folded:
+            opening = f'<details class="bp-fold" id="{anchor}"><summary>{escape(title)}</summary>'
+            self._parts[start:] = [opening, *self._parts[start:], "</details>"]
+        else:
+            self._parts.insert(start, f'<h{level} id="{anchor}">{escape(title)}</h{level}>')
+            self.headings.insert(position, Heading(level, anchor, title))
+
+    def table(self, table: Table | None, *after: Markup | None, main: bool = False) -> None:
+        """With what should stand after it, if there is one. The page's `main` table may fill it."""
+        if table is None:
+            return
+        room = self._room if main else min(self._room, ROOM_FOR_A_TABLE)
+        whole = whole_table(table, room, most_rows=len(table.rows) if main else WHOLE_UP_TO_ROWS)
+        self.add(whole or excerpt(table, self._spill(table), room), *after)
+
+    def chart(self, chart: Chart | None, name: str) -> None:
+        if chart is None:
+            return
+        stem = self._sibling(f"{name}-chart")
+        self._further.append(Output(f"{self._folder}{stem}.svg", chart.download()))
+        drawn = chart.figure(f"{stem}.svg")
+        if _size(drawn) <= self._room:
+            self.add(drawn)
+        else:
+            self._spilled(f"{stem}.html", "Chart", drawn)
+            self.add(tag("p", "bp-more", link(f"{stem}.html", "Open the chart")))
+
+    def finish(self, description: str | None = None) -> list[Page | Output]:
+        body, headings, search = "".join(self._parts), tuple(self.headings), tuple(self.search)
+        page = Page(self.path, self.title, body, description, headings, search, SCRIPTS, self.under)
+        return [page, *self._further]
+
+    @property
+    def _folder(self) -> str:
+        return self.path[: self.path.rfind("/") + 1]
+
+    def _unused(self, name: str) -> str:
+        anchor = slug(name)
+        while anchor in self.anchors:
+            anchor = slug(f"{anchor}-{len(self.anchors)}")
+        self.anchors.add(anchor)
+        return anchor
+
+    def _sibling(self, name: str) -> str:
+        """A file name in this page's folder, so that the same links hold there. No slug has a tilde."""
+        stem = self.path.removeprefix(self._folder).removesuffix(".html")
+        return f"{stem}~{self._unused(f'{self.anchor}-{name}' if self.anchor else name)}"
+
+    def _spill(self, table: Table) -> str:
+        """Write the whole table on as many pages as it needs, and give the link to the first."""
+        stem, spans = self._sibling("table"), list(_spans(table.rows, ROOM - _size(table.html(()))))
+        names = [f"{stem}-{number}.html" for number in range(1, len(spans) + 1)]
+        for at, (start, end) in enumerate(spans):
+            place = f"Rows {start + 1:,} to {end:,} of {len(table.rows):,}."
+            pager = _pager(names, at) if len(spans) > 1 else Markup()
+            scope = aside(place, "Sorting and filtering cover this page.") if pager else Markup()
+            title = f"{table.title}, page {at + 1}" if pager else table.title
+            self._spilled(names[at], title, scope + table.html(table.rows[start:end]) + pager)
+        return names[0]
+
+    def _spilled(self, name: str, title: str, body: str) -> None:
+        back = self.path.removeprefix(self._folder) + (f"#{self.anchor}" if self.anchor else "")
+        head = tag("p", "bp-kicker", link(back, self.title)) + tag("h1", "", title)
+        under = self.under or self.path
+        page = Page(self._folder + name, f"{title} · {self.title}", f"{head}{self.label}{body}")
+        self._further.append(page._replace(scripts=SCRIPTS, under=under))
+
+
+def whole_table(
+    table: Table, room: int = ROOM_FOR_A_TABLE, most_rows: int = WHOLE_UP_TO_ROWS
+) -> Markup | None:
+    """None where it is too large to stand among other things."""
+    html = table.html() if len(table.rows) <= most_rows else None
+    return html if html and _size(html) <= room else None
+
+
+def excerpt(table: Table, whole: str, room: int = ROOM_FOR_A_TABLE) -> Markup:
+    """The first rows, with a link to all. They do not sort: their cheapest need not be the table's."""
+    sizes = accumulate(map(_size, table.rows[:EXCERPT_ROWS]), initial=_size(table.html(())))
+    shown = max(bisect_right(list(sizes), room) - 1, 0)
+    more = link(whole, f"{table.title}: all {len(table.rows):,} rows")
+    if not shown:
+        return tag("p", "bp-more", more)
+    rest = tag("p", "bp-more", f"The first {shown} are shown. ", more)
+    return table.html(table.rows[:shown], sortable=False) + rest
+
+
+def _size(html: str) -> int:
+    return len(html) if html.isascii() else len(html.encode())
+
+
+def _spans(rows: Sequence[str], room: int) -> Iterable[tuple[int, int]]:
+    ends, start = list(accumulate(map(_size, rows), initial=0)), 0
+    while start < len(rows):
+        end = max(bisect_right(ends, ends[start] + room) - 1, start + 1)
+        yield start, end
+        start = end
+
+
+def _pager(names: Sequence[str], current: int) -> Markup:
+    near = range(max(current - NEARBY_PAGES, 0), min(current + NEARBY_PAGES + 1, len(names)))
+    items, before = [], -1
+    for at in sorted({0, *near, len(names) - 1}):
+        items += [tag("span", "", "…")] if at > before + 1 else []
+        here = Markup(' aria-current="page"' if at == current else "")
+        items.append(say('<a href="{}"{}>{}</a>', names[at], here, at + 1))
+        before = at
+    return say('<nav class="bp-pager" aria-label="Pages of the table">{}</nav>', joined(items))

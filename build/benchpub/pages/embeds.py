@@ -1,0 +1,79 @@
+"""The tables and charts that an author's page can call for. Each says whose runs it shows."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from markupsafe import Markup
+
+from benchpub.method.groups import Group
+from benchpub.method.report import Report
+from benchpub.pages import across_cohorts, labels, paths, run_tables, setting_tables, standings_tables
+from benchpub.pages.cells import Links
+from benchpub.pages.charts import Chart
+from benchpub.pages.charts.frontier import cost_score_chart
+from benchpub.pages.charts.pairs import pairs_chart
+from benchpub.pages.charts.rates import rates_chart
+from benchpub.pages.charts.readings import readings_chart
+from benchpub.pages.charts.stages import stages_chart
+from benchpub.pages.charts.times import build_time_chart
+from benchpub.pages.draft import excerpt, whole_table
+from benchpub.pages.markup import aside, joined, link, say, sentence, tag
+from benchpub.pages.matrix import matrix_table
+from benchpub.pages.tables import Table
+from benchpub.study.output import Output
+
+TABLES: Mapping[str, Callable[[Group, Links], Sequence[Table | None]]] = {
+    "settings": lambda group, links: [setting_tables.settings_table(group, links)],
+    "runs": lambda group, links: [run_tables.runs_table(group, links, ())],
+    "findings": lambda group, _: [setting_tables.findings_table(group)],
+    "comparisons": lambda group, _: [setting_tables.comparisons_table(group)],
+    "checks": lambda group, links: [matrix_table(group, scoring, links) for scoring in group.scorings],
+    "standings": lambda group, links: [standings_tables.standings_table(s, links) for s in group.standings],
+    "paired_tests": lambda group, _: [standings_tables.paired_tests_table(s) for s in group.standings],
+    "first_and_final": lambda group, links: [run_tables.first_and_final_table(group, links)],
+    "steps": lambda group, links: [run_tables.steps_table(group, links)],
+    "stages": lambda group, links: [run_tables.stages_table(group, links)],
+    "prompts": lambda group, links: [run_tables.prompts_table(group, links)],
+    "pairs": lambda group, links: [
+        across_cohorts.pairs_table(r, group.unit, links) for r in group.own_repeats
+    ],
+}
+CHARTS: Mapping[str, Callable[[Group], Sequence[Chart | None]]] = {
+    "readings": lambda group: [readings_chart(group)],
+    "frontier": lambda group: [cost_score_chart(group, scoring) for scoring in group.scorings],
+    "rates": lambda group: [rates_chart(standings) for standings in group.standings],
+    "stages": lambda group: [stages_chart(group)],
+    "build_time": lambda group: [build_time_chart(group)],
+    "pairs": lambda group: [pairs_chart(repeats, group.unit) for repeats in group.own_repeats],
+}
+EMBEDS: Mapping[str, tuple[str, ...]] = {"table": tuple(TABLES), "chart": tuple(CHARTS)}
+
+
+def embed(report: Report, kind: str, name: str, group: Group, page: str) -> tuple[str, list[Output]]:
+    """HTML for `page`, with the files that it links to. Empty where the group has no such thing."""
+    links = Links(page)
+    source = links.to(paths.experiment_page(group.experiment.id))
+    outputs: list[Output] = []
+    blocks: list[Markup] = []
+    if kind == "table":
+        tables = list(filter(None, TABLES[name](group, links)))
+        for table in tables:
+            blocks += [tag("p", "bp-caption", table.title)] if len(tables) > 1 else []
+            blocks.append(whole_table(table) or excerpt(table, source))
+    else:
+        for at, chart in enumerate(filter(None, CHARTS[name](group))):
+            stem = paths.slug(f"{'pool' if group.pool else 'cohort'}-{group.id}-{name}-{at + 1}")
+            outputs.append(
+                Output(f"{paths.experiment_folder(group.experiment.id)}/{stem}.svg", chart.download())
+            )
+            blocks.append(chart.figure(links.to(outputs[-1].path)))
+    return joined([*blocks, _source(group, source)] if blocks else []), outputs
+
+
+def _source(group: Group, href: str) -> Markup:
+    name = link(href, labels.experiment_title(group.experiment))
+    includes = labels.cost_includes(group)
+    return aside(
+        say("{}: {}.", name, group.name),
+        labels.pool_reason(group),
+        includes and sentence(includes),
+    )

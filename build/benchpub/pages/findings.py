@@ -1,0 +1,188 @@
+"""Did higher cost buy more? The method's findings and standings in plain sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from benchpub.method import display
+from benchpub.method.findings import Dearer, Effect, Findings
+from benchpub.method.groups import Group
+from benchpub.method.standings import Standing, Standings
+from benchpub.method.summaries import Summary
+from benchpub.pages.cells import named_checks, sample
+from benchpub.pages.markup import aside, joined, listed, say, tag
+
+QUESTION = "Did higher cost buy more?"
+WHAT_THEY_DID: dict[Effect, str] = {
+    "more": "passed more checks",
+    "trade-off": "gained some checks and lost others",
+    "same": "passed the same checks",
+    "less": "passed fewer checks",
+    "varied": "differed only on checks that varied between runs",
+    "not shown": "could not be compared check by check",
+}
+
+
+class Answer(NamedTuple):
+    question: str
+    verdict: Markup
+    """One or two short sentences that can stand alone."""
+    detail: Markup
+    left_out: Sequence[Summary] = ()
+
+    def html(self) -> Markup:
+        names = listed([summary.name for summary in self.left_out])
+        return tag(
+            "div",
+            "bp-answer",
+            tag("p", "bp-question", self.question),
+            tag("p", "bp-verdict", self.verdict),
+            self.detail and tag("p", "", self.detail),
+            names and aside(say("Left out, because the cost is not fully known: {}.", names)),
+        )
+
+
+def answer_of(group: Group) -> Answer | None:
+    """Checks answer it where there is a gate, and the frontier where there is none."""
+    standings = main_standings(group)
+    if standings and not group.gated:
+        return standings_answer(standings, named=len(group.standings) > 1)
+    return _from_findings(group.findings, scored=_has_scores(group)) if group.findings else None
+
+
+def main_standings(group: Group) -> Standings | None:
+    return max(group.standings, key=lambda standings: len(standings.rows), default=None)
+
+
+def _has_scores(group: Group) -> bool:
+    return any(run.finals for run in group.runs)
+
+
+def _priced(summary: Summary) -> Markup:
+    return say("{} ({}, {})", tag("strong", "", summary.name), summary, sample(summary))
+
+
+def _from_findings(findings: Findings, *, scored: bool) -> Answer:
+    cheapest = findings.cheapest
+    tied = [d for d in findings.dearer if not d.against_cheapest.difference]
+    dearer = [d for d in findings.dearer if d.against_cheapest.difference]
+    names = listed([d.against_cheapest.higher.name for d in tied])
+    lead = joined([say("The cheapest was {}.", _priced(cheapest)), names and say("{} cost the same.", names)])
+    if not scored or not dearer:
+        spread = _dearest(dearer[-1]) if dearer else Markup()
+        return Answer("Which setting cost least?", lead, spread, findings.left_out)
+    effects = Counter(d.effect for d in dearer)
+    gain = next((d for d in dearer if d.effect in ("more", "trade-off")), None)
+    detail = [lead, _effects(effects), _first_gain(gain) if gain else _dearest(dearer[-1])]
+    return Answer(QUESTION, _verdict(effects, cheapest), joined(detail), findings.left_out)
+
+
+def _verdict(effects: Counter[Effect], cheapest: Summary) -> Markup:
+    """`effects` are those of the settings that cost more."""
+    name, kinds = cheapest.name, set(effects)
+    if kinds == {"more"}:
+        return say("Yes. Every dearer setting passed more checks than the cheapest, {}.", name)
+    if kinds & {"more", "trade-off"}:
+        return say("In part. Paying more could buy checks that the cheapest, {}, did not pass.", name)
+    if kinds == {"same"}:
+        return say("No. Every dearer setting passed the same checks as the cheapest, {}.", name)
+    if kinds <= {"same", "less"}:
+        return say("No. No dearer setting passed a check that the cheapest, {}, did not.", name)
+    if "not shown" in kinds:
+        return say("The data cannot say. {} was cheapest, but not every run has verdicts to compare.", name)
+    return say(
+        "Not reliably. No dearer setting always passed a check that the cheapest, {}, never did.", name
+    )
+
+
+def _effects(effects: Counter[Effect]) -> Markup | None:
+    if len(effects) == 1:
+        return None
+    parts = [f"{effects[effect]:,} {did}" for effect, did in WHAT_THEY_DID.items() if effects[effect]]
+    return say("Of the dearer settings, {}.", listed(parts))
+
+
+def _extra(dearer: Dearer) -> Markup:
+    comparison = dearer.against_cheapest
+    extra = display.cost(comparison.difference, comparison.higher.unit)
+    share = "" if comparison.share_more is None else f" (+{display.percent(comparison.share_more)})"
+    estimated = ", on an estimate" if comparison.cost_caveat else ""
+    return say("{} more{}{}", extra, share, estimated)
+
+
+def _dearest(dearer: Dearer) -> Markup:
+    return say("The dearest, {}, cost {}.", _priced(dearer.against_cheapest.higher), _extra(dearer))
+
+
+def _first_gain(dearer: Dearer) -> Markup:
+    rubrics = dearer.against_cheapest.rubrics
+    gained = joined((named_checks(r.scoring, r.gained) for r in rubrics if r.gained), "; ")
+    lost = joined((named_checks(r.scoring, r.lost) for r in rubrics if r.lost), "; ")
+    return say(
+        "The least costly gain came from {}: for {}, it gained {}{}.",
+        _priced(dearer.against_cheapest.higher),
+        _extra(dearer),
+        gained,
+        lost and say(" and lost {}", lost),
+    )
+
+
+def standings_answer(standings: Standings, *, named: bool) -> Answer | None:
+    """`named` where the cohort has other rubrics too."""
+    if len(standings.rows) < 2:
+        return None
+    rubric = f" on {standings.scoring.rubric.name}" if named else ""
+    unpriced = [row.summary for row in standings.rows if not row.summary.complete]
+    if len(standings.rows) - len(unpriced) < 2:
+        return Answer(f"Which setting scored best{rubric}?", _leaders(standings), _ties(standings))
+    verdict, detail = _along_frontier(standings, "" if not unpriced else " with a full cost")
+    leader = _leaders(standings) if standings.frontier[-1].rank > 1 else None
+    question = f"Did higher cost buy more{rubric}?"
+    return Answer(question, verdict, joined([detail, leader, _ties(standings)]), unpriced)
+
+
+def _scored(standings: Standings, row: Standing) -> Markup:
+    name = tag("strong", "", row.summary.name)
+    return say("{} ({} for {}, {})", name, standings.show(row), row.summary, sample(row.summary))
+
+
+def _names(rows: Iterable[Standing]) -> Markup:
+    return listed([row.summary.name for row in rows], most=3)
+
+
+def _leaders(standings: Standings) -> Markup:
+    first = [row for row in standings.rows if row.rank == 1]
+    return say("{} scored best, at {}.", _names(first), standings.show(first[0]))
+
+
+def _along_frontier(standings: Standings, among: str) -> tuple[Markup, Markup]:
+    cheap, best = standings.frontier[0], standings.frontier[-1]
+    if cheap.rank == best.rank:
+        verdict = say("No. {} cost least, and no setting{} scored better.", _names(standings.frontier), among)
+        return verdict, say("The whole frontier is {}.", _scored(standings, best))
+    span = say("The frontier runs from {} to {}.", _scored(standings, cheap), _scored(standings, best))
+    if not standings.separates(best, cheap):
+        unclear = "Not measurably. The data cannot separate the cheapest setting{}, {}, from the best, {}."
+        return say(unclear, among, cheap.summary.name, best.summary.name), span
+    rise = say("from {} to {}", standings.show(cheap), standings.show(best))
+    beaten = sum(row.summary.complete and not row.on_frontier for row in standings.rows)
+    if not beaten:
+        return say("Yes. Each step up in cost bought a better score, {}.", rise), span
+    others = display.counted(beaten, "setting")
+    return say(
+        "Only on the frontier, where scores go {}. For {}, another did as well for no more.", rise, others
+    ), span
+
+
+def _ties(standings: Standings) -> Markup:
+    """Who else might be first."""
+    contenders = [row for row in standings.rows if row.best_rank == 1]
+    if len(contenders) < 2:
+        return Markup()
+    tie = say("The data cannot rule out first place for {}", display.counted(len(contenders), "setting"))
+    cheapest = next((row for row in standings.frontier if row.best_rank == 1), None)
+    return say(
+        "{}{}.", tie, say("; the cheapest of them is {}", _scored(standings, cheapest)) if cheapest else ""
+    )

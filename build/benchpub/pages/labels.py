@@ -1,0 +1,92 @@
+"""What must be said wherever an experiment, cohort or pool is shown, and the figures that lead a page."""
+
+import re
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from benchpub.method import display
+from benchpub.method.groups import Group
+from benchpub.method.summaries import Summary
+from benchpub.pages.cells import amount, sample
+from benchpub.pages.markup import badge, joined, listed, note, say, sentence, tag
+from benchpub.study.experiment import Experiment
+
+SUCCESSES_ONLY = "Failed runs were not all published, so these counts are no measure of reliability."
+DEMONSTRATION = badge("Demonstration", "warn")
+_FIRST_NUMBER = re.compile(r"-?[$€£]?\d[\d,.]*%?")
+
+
+def experiment_title(experiment: Experiment) -> str:
+    labelled = experiment.demonstration and "demonstration" not in experiment.name.lower()
+    return f"{experiment.name} (demonstration)" if labelled else experiment.name
+
+
+def demonstration_note(experiment: Experiment) -> Markup:
+    if not experiment.demonstration:
+        return Markup()
+    return note(
+        tag("strong", "", "Demonstration."), "This is not a measurement. It has no costs and is in no count."
+    )
+
+
+def pool_reason(group: Group) -> str | None:
+    return sentence(group.pool.reason) if group.pool else None
+
+
+def pool_note(group: Group) -> Markup:
+    if not group.pool:
+        return Markup()
+    only = say("Only {}.", listed(group.pool.settings)) if group.pool.settings else None
+    return note(tag("strong", "", "Declared pool."), pool_reason(group), only)
+
+
+def versions_note(group: Group) -> Markup:
+    mixed = [say("{} {}", name, listed(versions)) for name, versions in group.mixed_versions.items()]
+    if not mixed:
+        return Markup()
+    effect = "The pool averages across them." if group.pool else "No setting is averaged across them."
+    return note(tag("strong", "", "Mixed versions."), say("These runs used {}.", joined(mixed, "; ")), effect)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def key_figure(label: str, value: str, *details: str | None) -> str:
+    """A term and its value, with the value's number set large. For `key_figures`."""
+    found = _FIRST_NUMBER.search(value)
+    shown = escape(value)
+    if found:
+        shown = say("{}<b>{}</b>{}", value[: found.start()], found[0], value[found.end() :])
+    lines = "".join([f"<dd>{escape(detail)}</dd>" for detail in details if detail])
+    return f'<div><dt>{escape(label)}</dt><dd class="bp-value">{shown}</dd>{lines}</div>'
+
+
+def key_figures(*figures: str | None) -> Markup:
+    inner = "".join(filter(None, figures))
+    return Markup(f'<dl class="bp-key-figures">{inner}</dl>' if inner else "")
+
+
+def mean_figure(summary: Summary, *details: str | None) -> str:
+    label = "Cost" if len(summary.counted) == 1 else "Mean cost"
+    return key_figure(label, "not given" if summary.withheld else str(summary), *details)
+
+
+def mean_basis(summary: Summary) -> str:
+    """R7: what a cohort's mean is a mean of."""
+    settings = {run.setting for run in summary.costs.runs}
+    mix = f"Mix of {len(settings):,} settings" if len(settings) > 1 else settings.pop()
+    return f"{mix}, {sample(summary)}"
+
+
+def cost_range(summary: Summary) -> str | None:
+    if summary.lowest == summary.highest or summary.at_least:
+        return None
+    assert summary.lowest is not None
+    return f"Range {amount(summary.lowest, summary.unit)} to {display.cost(summary.highest, summary.unit)}"
+
+
+def cost_includes(group: Group) -> str | None:
+    return group.cost_includes and f"Includes: {group.cost_includes}"
+
+
+def has_costs(group: Group) -> bool:
+    return any(run.cost.amount is not None for run in group.runs)

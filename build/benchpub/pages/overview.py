@@ -1,0 +1,146 @@
+"""The front page: what the report covers, each experiment's answer, corrections and how to cite it."""
+
+import re
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from benchpub.method import display
+from benchpub.method.report import Report
+from benchpub.pages import labels, paths
+from benchpub.pages.cards import cards, experiments_table
+from benchpub.pages.citation import citation
+from benchpub.pages.cohort import lead_chart
+from benchpub.pages.draft import Draft
+from benchpub.pages.markup import joined, link, listed, say, sentence, tag
+from benchpub.pages.page import Page, SearchEntry
+from benchpub.pages.tables import Column, Table, tabulate, text
+from benchpub.study.config import StudyConfig
+from benchpub.study.output import Output
+
+PROSE = "<!--prose-->"
+"""Marks each place for the author's words. All around it is generated, and verify can compare it."""
+MOST_CARDS = 24
+
+_TITLE = re.compile(r"<h1(?P<attributes>[^>]*)>(?P<content>.*?)</h1>", re.DOTALL)
+_BLOCK = re.compile(r'<(/?)(blockquote|ul|ol|div|section|figure)\b|<h2\b|<hr class="footnotes')
+
+
+def overview_outputs(report: Report, intro: Page | None) -> Iterator[Page | Output]:
+    config = report.study.config
+    draft = Draft(paths.OVERVIEW, config.title)
+    draft.add(
+        tag("h1", "", config.title), (config.description and tag("p", "bp-lede", config.description)) or None
+    )
+    draft.add(_byline(config), Markup(PROSE), _scope(report))
+    # An author's heading may be called anything, so these anchors have the prefix of our classes.
+    with draft.section("Experiments" if len(report.experiments) > 1 else "Results", "bp-experiments"):
+        _write_experiments(draft, report)
+    draft.add(Markup(PROSE))
+    with draft.section("Corrections", "bp-corrections"):
+        draft.table(_corrections(config))
+    with draft.section("Check it, cite it", "bp-cite"):
+        draft.add(_invitation(config), citation(config))
+    draft.search.append(SearchEntry(config.title, " ".join(filter(None, (config.description, config.scope)))))
+    page, *further = draft.finish(config.description)
+    assert isinstance(page, Page)
+    yield _with_intro(page, intro) if intro else page
+    yield from further
+
+
+def _byline(config: StudyConfig) -> Markup | None:
+    parts = [
+        listed(config.authors, most=12),
+        config.date and str(config.date),
+        config.version and f"Version {config.version}",
+    ]
+    return tag("p", "bp-byline", *(tag("span", "", part) for part in parts if part)) if any(parts) else None
+
+
+def _scope(report: Report) -> Markup | None:
+    config = report.study.config
+    words = [
+        config.scope and sentence(config.scope),
+        labels.SUCCESSES_ONLY if config.successes_only else None,
+    ]
+    counts = None
+    if report.counts.registered:
+        runs = report.counts.describe(successes_only=config.successes_only)
+        counts = tag("p", "bp-scope-counts", f"{display.counted(len(report.measured), 'experiment')}, {runs}")
+    if not (counts or any(words)):
+        return None
+    return tag(
+        "aside",
+        "bp-scope",
+        tag("p", "bp-question", "Scope"),
+        tag("div", "", counts, (any(words) and tag("p", "", joined(words))) or None),
+    )
+
+
+def _write_experiments(draft: Draft, report: Report) -> None:
+    successes_only = report.study.config.successes_only
+    experiments = sorted(report.experiments.values(), key=lambda experiment: experiment.spec.demonstration)
+    if len(experiments) > MOST_CARDS:
+        draft.add(cards(experiments[: MOST_CARDS // 2], successes_only=successes_only))
+        with draft.section("Every experiment", "all"):
+            draft.table(experiments_table(experiments, successes_only=successes_only), main=True)
+    elif experiments:
+        draft.add(cards(experiments, successes_only=successes_only))
+    if len(report.measured) == 1 and (headline := report.measured[0].headline):
+        draft.chart(lead_chart(headline.group), "lead")
+
+
+def _corrections(config: StudyConfig) -> Table | None:
+    return tabulate(
+        "Corrections",
+        sorted(config.corrections, key=lambda correction: correction.date, reverse=True),
+        Column("Date", lambda correction: text(str(correction.date))),
+        Column("What changed", lambda correction: text(correction.text)),
+        Column("Affects", lambda correction: text(listed([*correction.experiments, *correction.runs]))),
+    )
+
+
+def _invitation(config: StudyConfig) -> Markup:
+    words = say(
+        "Every figure is derived from the runs. {} to recompute them, or {} against their hashes.",
+        link(paths.DOWNLOADS, "Download the data"),
+        link(paths.VERIFY, "verify these files"),
+    )
+    return tag(
+        "p", "", joined([words, config.licence and sentence(f"Licence of the data: {config.licence}")])
+    )
+
+
+def _with_intro(page: Page, intro: Page) -> Page:
+    """The author's opening goes under the title, and their sections after the experiments."""
+    opening, sections = _split(_TITLE.sub(lambda title: _subtitle(title, intro, page), intro.body, count=1))
+    top, middle, bottom = page.body.split(PROSE)
+    theirs = [heading for heading in intro.headings if heading.level > 1]
+    ours = sum(heading.anchor.startswith("bp-experiments") for heading in page.headings)
+    return page._replace(
+        body=f"{top}{PROSE}{opening}{middle}{PROSE}{sections}{bottom}",
+        description=page.description or intro.description,
+        headings=(*page.headings[:ours], *theirs, *page.headings[ours:]),
+        search=page.search + intro.search,
+        scripts=tuple(dict.fromkeys(page.scripts + intro.scripts)),
+        origins=intro.origins,
+    )
+
+
+def _subtitle(title: re.Match[str], intro: Page, page: Page) -> str:
+    """A page has one h1. The author's keeps its anchor, and its words if they add any."""
+    attributes = title["attributes"]
+    if not attributes or intro.title.casefold() in (page.title.casefold(), "overview", "home"):
+        return f"<span{attributes}></span>"
+    return f'<p class="bp-subtitle"{attributes}>{title["content"]}</p>'
+
+
+def _split(html: str) -> tuple[str, str]:
+    """At the first section or footnote that is not inside another block."""
+    depth = 0
+    for found in _BLOCK.finditer(html):
+        if found[2]:
+            depth += -1 if found[1] else 1
+        elif not depth:
+            return html[: found.start()], html[found.start() :]
+    return html, ""

@@ -1,0 +1,140 @@
+"""R13: what was fixed before an experiment's runs, and each declared departure from it."""
+
+from markupsafe import Markup
+
+from benchpub.method.report import ExperimentReport, Report
+from benchpub.pages import cells
+from benchpub.pages.cells import Links
+from benchpub.pages.draft import Draft
+from benchpub.pages.markup import badge, facts, listed, say, tag
+from benchpub.pages.materials import download_name, material_path
+from benchpub.pages.tables import Cell, Column, Table, count, tabulate, text
+from benchpub.study.experiment import Experiment, Material
+from benchpub.study.loaded import FrozenItem, Study
+
+LIMITS = {
+    "planned": "Planned prompts after the build",
+    "max_corrections": "Most corrections",
+    "max_clarifications": "Most clarifications",
+    "max_words": "Most words in a correction or clarification",
+    "max_issue_groups": "Most issue groups in a correction or clarification",
+}
+
+
+def write_protocol(draft: Draft, report: Report, experiment: ExperimentReport) -> None:
+    spec, links = experiment.spec, Links(draft.path)
+    with draft.section("Protocol", "protocol"):
+        draft.add(_limits(spec))
+        for title, name, table in (
+            ("Amendments", "amendments", _amendments(spec)),
+            ("Departures from the protocol", "breaches", _breaches(experiment)),
+            ("Waivers", "waivers", _waivers(spec)),
+            ("Incomplete assessments", "partial", _partial(spec)),
+            ("Materials", "materials", _materials(report.study, spec, links)),
+            ("Frozen hashes", "frozen", _frozen(experiment)),
+            ("Registered order", "order", _order(report, spec, links)),
+        ):
+            with draft.section(title, name, folded=name in ("frozen", "order")):
+                draft.table(table)
+
+
+def _limits(spec: Experiment) -> Markup:
+    limits = spec.protocol.model_dump() if spec.protocol else {}
+    return facts(
+        [
+            ("Steps", listed(spec.steps, most=50)),
+            *((title, f"{limits[key]:,}") for key, title in LIMITS.items() if limits.get(key) is not None),
+            ("These limits bind", listed([_cohort_name(spec, id_) for id_ in limits.get("cohorts", ())])),
+        ]
+    )
+
+
+def _cohort_name(spec: Experiment, cohort: str) -> str:
+    return next((c.title for c in spec.cohorts if c.id == cohort and c.title), cohort)
+
+
+def _amendments(spec: Experiment) -> Table | None:
+    return tabulate(
+        "Amendments",
+        sorted(spec.amendments, key=lambda amendment: amendment.date),
+        Column("Date", lambda amendment: text(str(amendment.date))),
+        Column("Amendment", lambda amendment: text(amendment.text)),
+        Column("Covers", lambda amendment: text(listed(amendment.covers))),
+    )
+
+
+def _breaches(experiment: ExperimentReport) -> Table | None:
+    return tabulate(
+        "Departures from the protocol",
+        experiment.breaches,
+        Column("Amended", lambda breach: text(str(breach.amendment.date)) if breach.amendment else None),
+        Column("Departure", lambda breach: text(breach.text)),
+    )
+
+
+def _waivers(spec: Experiment) -> Table | None:
+    return tabulate(
+        "Waivers",
+        spec.waivers,
+        Column("Check", lambda waiver: text(waiver.check, waiver.rubric)),
+        Column("Cohort", lambda waiver: text(_cohort_name(spec, waiver.cohort) if waiver.cohort else "All")),
+        Column("Reason", lambda waiver: text(waiver.reason)),
+    )
+
+
+def _partial(spec: Experiment) -> Table | None:
+    def scope(declared: dict[str, str]) -> Cell | None:
+        return text(", ".join(f"{key} {value}" for key, value in declared.items()) or "Every assessment")
+
+    return tabulate(
+        "Incomplete assessments",
+        spec.partial,
+        Column("Where", lambda partial: scope(partial.model_dump(exclude={"reason"}, exclude_none=True))),
+        Column("Why a missing verdict makes the score unknown", lambda partial: text(partial.reason)),
+    )
+
+
+def _hash(sha256: str | None) -> Cell | None:
+    return text(sha256 and tag("span", "bp-hash", sha256))
+
+
+def _materials(study: Study, spec: Experiment, links: Links) -> Table | None:
+    def name(material: Material) -> Cell | None:
+        title, file = material.title or material.id, study.files.get(material.file or "")
+        if file is None:
+            return text(title, "Known by its hash alone")
+        href = links.to(material_path(file))
+        return text(say('<a href="{}" download="{}">{}</a>', href, download_name(file), title))
+
+    def sha256(material: Material) -> Cell | None:
+        file = study.files.get(material.file or "")
+        return _hash(file.digest.sha256 if file else material.sha256)
+
+    return tabulate("Materials", spec.materials, Column("Material", name), Column("SHA-256", sha256))
+
+
+def _frozen(experiment: ExperimentReport) -> Table | None:
+    def state(item: FrozenItem) -> Cell | None:
+        if item.sha256 == item.frozen_sha256:
+            return text(badge("Unchanged", "good"))
+        return text(badge("Changed" if item.sha256 else "Removed", "warn"))
+
+    return tabulate(
+        "Frozen hashes",
+        experiment.frozen,
+        Column("Item", lambda item: text(item.id, item.kind)),
+        Column("SHA-256 when frozen", lambda item: _hash(item.frozen_sha256)),
+        Column("Today", state),
+    )
+
+
+def _order(report: Report, spec: Experiment, links: Links) -> Table | None:
+    order = spec.protocol.order if spec.protocol else ()
+    return tabulate(
+        "Registered order",
+        [(place, report.runs[run]) for place, run in enumerate(order, 1)],
+        Column("Run", lambda row: text(links.run(row[1]))),
+        Column("Place", lambda row: count(row[0]), True),
+        Column("Setting", lambda row: text(row[1].setting)),
+        Column("Result", lambda row: text(cells.status_badge(row[1]))),
+    )

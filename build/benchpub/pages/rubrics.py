@@ -1,0 +1,79 @@
+"""What a reader must know of a rubric: its gate, its waivers, and the checks that may be at fault."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from benchpub.method import display
+from benchpub.method.failures import Suspect
+from benchpub.method.groups import Group
+from benchpub.method.scoring import Scoring
+from benchpub.pages.markup import aside, clipped, joined, listed, note, say, sentence, tag
+from benchpub.pages.tables import Column, Table, count, tabulate, text
+from benchpub.study.experiment import Gate
+
+FEW = 6
+STRUCTURAL = "These checks look at structure. A pass says nothing of behaviour."
+
+
+def rubric_aside(scoring: Scoring) -> Markup:
+    rubric = scoring.rubric
+    size = [display.counted(len(rubric.checks), "check")] if rubric.checks else []
+    if scoring.max_points is not None and scoring.common_weight != 1:
+        size.append(f"{display.number(scoring.max_points)} points")
+    gate = _gate(rubric.gate, scoring) if rubric.gate else "Scored only: it does not decide acceptance."
+    return aside((size and f"{', '.join(size)}.") or None, gate, STRUCTURAL if rubric.structural else None)
+
+
+def _gate(gate: Gate, scoring: Scoring) -> Markup:
+    needs = [] if gate.min_points is None else [f"{gate.min_points:,f} points"]
+    needs += [] if gate.min_passed is None else [f"{gate.min_passed:,} passed"]
+    needs += ["a pass on every critical check"] if scoring.critical else []
+    return say("Acceptance needs {}.", listed(needs or ["a final score"]))
+
+
+def waivers_note(scoring: Scoring) -> Markup:
+    by_reason: dict[str, list[str]] = {}
+    for position, reason in scoring.waivers.items():
+        by_reason.setdefault(reason, []).append(scoring.rubric.checks[position].id)
+    reasons = [say("{}: {}", listed(checks), sentence(reason)) for reason, checks in by_reason.items()]
+    rest = "The protocol section lists the others." if len(reasons) > FEW else None
+    return note(tag("strong", "", "Waived, earning nothing."), *reasons[:FEW], rest) if reasons else Markup()
+
+
+def suspects_note(suspects: Sequence[Suspect]) -> Markup:
+    if not suspects:
+        return Markup()
+    parts = []
+    for failed, fate in ((True, "failed"), (False, "never exercised")):
+        if names := [_suspect_name(suspect) for suspect in suspects if suspect.failed is failed]:
+            parts.append(say("{} ({})", listed(names), fate))
+    lead = tag("strong", "", "Possibly the harness’s fault.")
+    return note(lead, say("No run of any responding setting passed {}.", joined(parts, " or ")))
+
+
+def _suspect_name(suspect: Suspect) -> str:
+    return f"{suspect.check.id} at {suspect.step}" if suspect.step else suspect.check.id
+
+
+def suspects_table(group: Group) -> Table | None:
+    return tabulate(
+        f"Checks that no run passed in {group.name}",
+        group.suspects,
+        Column("Check", lambda s: text(s.check.id, s.check.label and clipped(s.check.label, 300))),
+        Column("Rubric", lambda s: text(s.rubric.name) if len(group.scorings) > 1 else None),
+        Column("Step", lambda s: text(s.step)),
+        Column("Responding settings", lambda s: count(s.settings), True),
+        Column("Outcome", lambda s: text("Failed" if s.failed else "Never exercised")),
+    )
+
+
+def failures_table(group: Group) -> Table | None:
+    """None where no failure has a stated cause."""
+    stated = any(card.judgements for run in group.runs for card in run.cards) and any(group.failures)
+    return tabulate(
+        f"Failures by cause in {group.name}",
+        group.failures.most_common() if stated else (),
+        Column("Cause", lambda row: text((row[0] or "not stated").capitalize())),
+        Column("Failures", lambda row: count(row[1]), True, "in all steps and attempts"),
+    )

@@ -1,0 +1,95 @@
+"""One run's verdicts on one rubric: a column for each assessment and step, and their detail."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from operator import getitem
+
+from markupsafe import Markup
+
+from benchpub.method import display
+from benchpub.method.exact import exact
+from benchpub.method.outcomes import Judgement, Outcome, Record
+from benchpub.method.scorecards import Scorecard
+from benchpub.method.scoring import Scoring
+from benchpub.pages.cells import written
+from benchpub.pages.markup import clipped, joined, tag
+from benchpub.pages.matrix import MARKS, check_name
+from benchpub.pages.tables import Table, heading
+
+MOST_VERDICTS = 20
+TRY_COLUMNS = ("trial", "attempt", "subcase")
+
+
+def card_name(card: Scorecard, *, alone: bool = False) -> str:
+    """`alone` where the run has no other assessment on the rubric."""
+    if card.assessment == "first":
+        return f"First, {card.step}" if card.step else "First"
+    return card.step or ("Verdict" if alone else "Final")
+
+
+class CheckRows:
+    """Makes the tables of one rubric. Most of each row is the same for every run, and is made once."""
+
+    def __init__(self, scoring: Scoring, unit: str, declared: Sequence[str]) -> None:
+        self.scoring, self.unit, self.declared = scoring, unit, declared
+        weighted = scoring.common_weight is None
+        self._title = f"Checks of {scoring.rubric.name}"
+        self._head = heading("Check") + heading("Points", numeric=True) * weighted
+        self._openings = [
+            f"<tr>{check_name(scoring, at)}" + f'<td class="bp-num">{display.number(weight)}</td>' * weighted
+            for at, weight in enumerate(scoring.weights)
+        ]
+
+    @cached_property
+    def _plain_rows(self) -> list[list[str]]:
+        return [[f"{opening}{mark}</tr>" for mark in MARKS] for opening in self._openings]
+
+    def table(self, cards: Sequence[Scorecard]) -> Table:
+        """Each of the cards has verdicts."""
+        head = self._head + "".join([heading(card_name(card, alone=len(cards) == 1)) for card in cards])
+        details = self._details(cards)
+        if len(cards) == 1 and not details:
+            rows = list(map(getitem, self._plain_rows, cards[0].score.outcomes or b""))
+            return Table(self._title, head, rows, "bp-verdicts")
+        columns = [[MARKS[outcome] for outcome in card.score.outcomes or b""] for card in cards]
+        if details:
+            head += heading("Detail")
+            columns.append([f"<td>{details.get(at, '')}</td>" for at in range(len(self._openings))])
+        rows = [f"{''.join(row)}</tr>" for row in zip(self._openings, *columns, strict=True)]
+        return Table(self._title, head, rows, "bp-verdicts")
+
+    def _details(self, cards: Sequence[Scorecard]) -> dict[int, Markup]:
+        lines: dict[int, list[str]] = {at: [reason] for at, reason in self.scoring.waivers.items()}
+        for card in cards:
+            prefix = f"{card_name(card)}: " if len(cards) > 1 else ""
+            for at, judgement in card.judgements.items():
+                lines.setdefault(at, []).extend(prefix + line for line in self._lines(judgement))
+        return {
+            at: joined(tag("small", "", line) for line in _first(found))
+            for at, found in lines.items()
+            if found
+        }
+
+    def _lines(self, judgement: Judgement) -> Iterator[str]:
+        if judgement.trials > 1:
+            yield f"{judgement.trials_passed:,} of {judgement.trials:,} trials passed"
+        if judgement.hint not in (None, "none") and judgement.outcome in (Outcome.PASS, Outcome.MIXED):
+            yield f"passed after a {judgement.hint} hint"
+        several = len(judgement.verdicts) > 1
+        yield from filter(None, (self._line(row, several=several) for row in judgement.verdicts))
+
+    def _line(self, row: Record, *, several: bool) -> str:
+        named = [f"{name} {row[name]}" for name in TRY_COLUMNS if row.get(name) is not None]
+        parts = [f"{', '.join(named)}: {row['verdict']}"] if named and (several or row.get("subcase")) else []
+        if row.get("value") is not None:
+            parts.append(f"partial credit {display.number(exact(row['value']))}")
+        if row.get("cost") is not None:
+            parts.append(display.cost(exact(row["cost"]), self.unit))
+        labelled = ("cause", "hint", *self.declared) if several else ("cause", *self.declared)
+        parts += [f"{name}: {written(row[name])}" for name in labelled if row.get(name) is not None]
+        return clipped(" · ".join([*parts, row["note"]] if row.get("note") else parts), 1000)
+
+
+def _first(lines: list[str]) -> list[str]:
+    rest = len(lines) - MOST_VERDICTS
+    return lines if rest <= 0 else [*lines[:MOST_VERDICTS], f"{rest:,} more lines are in the downloads"]

@@ -1,0 +1,157 @@
+"""Tables with a row for each run of a cohort or pool."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from benchpub.method import display
+from benchpub.method.groups import Group
+from benchpub.method.progress import Change, first_to_final, step_to_step
+from benchpub.method.runs import Run
+from benchpub.method.scoring import Scoring
+from benchpub.pages import cells
+from benchpub.pages.cells import LONGEST_IN_A_CELL, Links
+from benchpub.pages.labels import has_costs
+from benchpub.pages.markup import clipped, joined
+from benchpub.pages.setting_tables import score_title
+from benchpub.pages.tables import UNKNOWN, Cell, Column, Table, count, figure, tabulate, text, unknown
+
+PROMPT_KINDS = {
+    "planned": "Planned",
+    "corrections": "Corrections",
+    "clarifications": "Clarifications",
+    "authoring": "Authoring prompts",
+    "self_reviews": "Self-reviews",
+}
+VERSIONS = {"prompt_version": "Prompt version", "harness_version": "Harness version"}
+
+
+def column_title(name: str) -> str:
+    return name.replace("_", " ")[:1].upper() + name.replace("_", " ")[1:]
+
+
+def runs_table(group: Group, links: Links, declared: Sequence[str]) -> Table | None:
+    """`declared` are the study's further columns."""
+    costed, unit = has_costs(group), cells.unit_of(group.unit)
+    varied = any(cells.status_of(run) != "completed" for run in group.runs)
+    facts = {"date": "Date"} | (VERSIONS if group.mixed_versions else {})
+    facts |= {name: column_title(name) for name in declared}
+    filled = group.runs[0].facts if group.runs else {}
+    return tabulate(
+        f"Runs of {group.name}",
+        group.runs,
+        Column("Run", lambda run: Cell(links.run(run))),
+        Column("Setting", lambda run: text(run.setting)),
+        Column("Result", lambda run: _result(run) if varied else None),
+        Column("Cost", lambda run: _cost(run) if costed and not run.spend_only else None, True, unit),
+        Column("Spend only", lambda run: _cost(run) if run.spend_only else None, True, "in no mean"),
+        *(Column(score_title(group, s), _final_score(s), True, None, UNKNOWN) for s in group.scorings),
+        *(Column(title, _fact(name)) for name, title in facts.items() if name in filled),
+    )
+
+
+def _result(run: Run) -> Cell:
+    why = run.shortfalls[0] if run.shortfalls and run.status == "completed" else None
+    return text(cells.status_badge(run), why and clipped(why, LONGEST_IN_A_CELL)) or UNKNOWN
+
+
+def _cost(run: Run) -> Cell:
+    cell, reported = cells.cost_cell(run.cost), cells.reported_cost(run)
+    return cells.with_remark(cell, reported)
+
+
+def _final_score(scoring: Scoring) -> Callable[[Run], Cell | None]:
+    return lambda run: cells.score_cell(run.finals.get(scoring.rubric.id))
+
+
+def _fact(name: str) -> Callable[[Run], Cell | None]:
+    return lambda run: cells.written_cell(run.facts[name])
+
+
+def _run_name(run: Run, links: Links) -> Cell | None:
+    return text(links.run(run, run.setting), joined([run.id, "in no mean" * (not run.counted)], ", "))
+
+
+def _prompts(kind: str) -> Callable[[Run], Cell | None]:
+    return lambda run: count(getattr(run.prompts, kind))
+
+
+def _build_time(run: Run) -> Cell | None:
+    time = run.build_time
+    if time.upper is None:
+        return unknown(time.reason) if run.turns else None
+    return figure(display.duration(time.upper), time.upper, cells.time_bounds(time))
+
+
+def prompts_table(group: Group, links: Links) -> Table | None:
+    """R11, R12: each kind of prompt apart, and the time that they took."""
+    runs = [run for run in group.runs if run.prompts[:4] != (None,) * 4 or run.build_time.upper is not None]
+    return tabulate(
+        f"Prompts and build time in {group.name}",
+        runs,
+        Column("Run", lambda run: _run_name(run, links)),
+        *(Column(title, _prompts(kind), True, None, UNKNOWN) for kind, title in PROMPT_KINDS.items()),
+        Column("Build time", _build_time, True, "at most", unknown("Not timed")),
+    )
+
+
+def stages_table(group: Group, links: Links) -> Table | None:
+    """R5: running totals, never added. A run with one reading has nothing but its cost."""
+    unit = group.unit
+
+    def reading(name: str) -> Column[Run]:
+        def cell(run: Run) -> Cell | None:
+            stage = next((stage for stage in reversed(run.stages) if stage.name == name), None)
+            return stage and cells.amount_cell(stage.cumulative, unit, f"+{cells.amount(stage.added, unit)}")
+
+        return Column(name, cell, True, cells.unit_of(unit))
+
+    runs = [run for run in group.runs if len(run.stages) > 1]
+    names = group.stage_names if runs and len(group.stage_names) <= 20 else []
+    guidance: Column[Run] = Column(
+        "Later guidance",
+        lambda run: cells.amount_cell(run.later_guidance, unit),
+        True,
+        cells.unit_of(unit),
+        UNKNOWN,
+    )
+    name: Column[Run] = Column("Run", lambda run: _run_name(run, links))
+    return tabulate(f"Cost by stage in {group.name}", runs, name, *map(reading, names), guidance)
+
+
+def first_and_final_table(group: Group, links: Links) -> Table | None:
+    changes = [(run, change) for run in group.runs if len(run.cards) > 1 for change in first_to_final(run)]
+    return _changes_table(f"First against final in {group.name}", group, changes, links, ("First", "Final"))
+
+
+def steps_table(group: Group, links: Links) -> Table | None:
+    runs = group.runs if group.experiment.steps else ()
+    changes = list(chain.from_iterable(((run, c) for c in step_to_step(run)) for run in runs))
+    return _changes_table(f"From step to step in {group.name}", group, changes, links, ("Before", "After"))
+
+
+def _changes_table(
+    title: str, group: Group, changes: Sequence[tuple[Run, Change]], links: Links, sides: tuple[str, str]
+) -> Table | None:
+    several = len(group.scorings) > 1
+    return tabulate(
+        title,
+        changes,
+        Column("Run", lambda row: _run_name(row[0], links)),
+        Column("Rubric", lambda row: text(row[1].after.rubric.name) if several else None),
+        Column("Step", lambda row: _steps(row[1])),
+        Column(sides[0], lambda row: cells.score_cell(row[1].before), True),
+        Column(sides[1], lambda row: cells.score_cell(row[1].after), True),
+        Column("Checks", lambda row: change_cell(row[1])),
+    )
+
+
+def _steps(change: Change) -> Cell | None:
+    return text(" to ".join(dict.fromkeys(filter(None, (change.before.step, change.after.step)))))
+
+
+def change_cell(change: Change) -> Cell | None:
+    lines = cells.check_changes(change.after.scoring, {"Gained": change.gained, "Regressed": change.lost})
+    if lines:
+        return Cell(joined(lines))
+    before, after = change.before.score.passed_set, change.after.score.passed_set
+    return text("No change") if before is not None and before == after else None
