@@ -1,0 +1,161 @@
+"""Logged runs become a batch: rows with stable ids, and the declarations that they need."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+from benchpub.reading.importers.batch import Batch, Options, Row
+from benchpub.reading.importers.logged import LoggedRun, Scoring, exact_sum
+from benchpub.reading.importers.naming import Names
+from benchpub.reading.importers.placing import Plan, Seat
+from benchpub.reading.importers.target import Target
+from benchpub.study.experiment import Experiment
+from benchpub.study.problems import Place, Problems
+from benchpub.study.values import ColumnKind, TableName
+
+SETTING = ("effort", "agent", "edit_format", "editor_model", "prompt", "variant")
+FURTHER_COLUMNS: dict[str, ColumnKind] = dict.fromkeys(SETTING[1:], "text")
+FURTHER_COLUMNS["total_tokens"] = "integer"
+LOGGED_UNIT = "USD"
+SUMMARY_NOTE = "Totals from a summary, without its detail."
+
+
+@dataclass(frozen=True)
+class RunRows:
+    run: Row
+    verdicts: list[Row]
+    scores: list[Row]
+
+
+def arrange(
+    runs: Sequence[LoggedRun], terms: Set[str], options: Options, target: Target, problems: Problems
+) -> Batch:
+    terms = _without_public_names(terms, runs)
+    names = Names(target.redactor(terms).scrub)
+    declared = {experiment.id: experiment for experiment in target.config.experiments}
+    notes = {row["run"]: row["note"] for row in target.tables["runs"].rows}
+    plans: dict[str, Plan] = {}
+    found: dict[str, tuple[LoggedRun, RunRows]] = {}
+    for run in sorted(runs, key=lambda run: run.is_summary):
+        experiment = names.distinct(options.experiment or run.benchmark)
+        name = _run_id(run, experiment, options, names)
+        if run.is_summary and notes.get(name, SUMMARY_NOTE) != SUMMARY_NOTE:
+            problems.note("import-summary", Place(run.file), f"Left out: the study has the detail of {name}.")
+            continue
+        plan = plans.setdefault(
+            experiment, Plan(declared.get(experiment) or Experiment(id=experiment), names)
+        )
+        rows = _rows(run, name, plan, options)
+        first, first_rows = found.setdefault(name, (run, rows))
+        if first_rows != rows:
+            message = f"It holds run {name}, and so does {first.file}, with other values."
+            problems.error("import-conflict", Place(run.file), message, "Import one of them with --run.")
+    summaries = {
+        name for name, (run, _) in found.items() if notes.get(name) == SUMMARY_NOTE and not run.is_summary
+    }
+    batch = _batch([rows for _, rows in found.values()], plans, options)
+    return replace(batch, terms=terms, replaces=summaries)
+
+
+def _without_public_names(terms: Set[str], runs: Sequence[LoggedRun]) -> set[str]:
+    """An account called claude or aider must not black out the model or tool that it is named after."""
+    named = {
+        str(name) for run in runs for name in (run.model, run.benchmark, run.own_id, run.columns.get("agent"))
+    }
+    families = {re.split(r"[\W_]", re.split("[/:]", name)[-1])[0] for name in named}
+    checks = {each.check for run in runs for scoring in run.scorings for each in scoring.judgements}
+    public = {name.casefold() for name in named | families | checks}
+    return {term for term in terms if term.casefold() not in public}
+
+
+def _run_id(run: LoggedRun, experiment: str, options: Options, names: Names) -> str:
+    if own := options.run or run.own_id:
+        return names.distinct(own)
+    return names.slug(experiment, run.model or options.model, *run.name)
+
+
+def _rows(run: LoggedRun, name: str, plan: Plan, options: Options) -> RunRows:
+    checks = plan.names.of_checks(each.check for scoring in run.scorings for each in scoring.judgements)
+    seat = plan.seat(run, set(checks.values()), options.cohort and plan.names.distinct(options.cohort))
+    row = {"run": name, "experiment": plan.declared.id, "cohort": seat.cohort}
+    judged = [scoring for scoring in run.scorings if scoring.judgements]
+    verdicts = [
+        {"run": name} | verdict
+        for scoring in judged
+        for verdict in _verdicts(scoring, seat, checks, with_cost=scoring is judged[0])
+    ]
+    scores: list[Row] = [
+        {"run": name, "rubric": seat.rubrics[scoring.name], **total}
+        for scoring in run.scorings
+        for total in scoring.totals
+    ]
+    costs = _costs(run, options, in_verdicts=bool(judged))
+    return RunRows(row | _columns(run, options, plan.names) | costs, list(verdicts), scores)
+
+
+def _columns(run: LoggedRun, options: Options, names: Names) -> dict[str, Any]:
+    columns = {"model": run.model or options.model, **run.columns}
+    if (effort := columns.get("effort")) and re.search(
+        rf"(?i)\b{re.escape(str(effort))}\b", str(columns["model"])
+    ):
+        columns["effort"] = None
+    if run.is_summary:
+        columns["note"] = SUMMARY_NOTE
+    return {k: (names.distinct(v) if v else None) if isinstance(v, str) else v for k, v in columns.items()}
+
+
+def _costs(run: LoggedRun, options: Options, *, in_verdicts: bool) -> dict[str, object]:
+    if not has_cost(run):
+        return {} if options.cost is None else {"cost": options.cost, "missing_reason": None}
+    if in_verdicts or (total := exact_sum(run.task_costs)) is None:
+        return {}
+    if None in run.task_costs and run.columns.get("status") != "unfinished":
+        return {"reported_cost": total, "missing_reason": "Only some tasks have a cost."}
+    return {"cost": total}
+
+
+def has_cost(run: LoggedRun) -> bool:
+    return any(cost is not None for cost in (run.columns.get("cost"), *run.task_costs))
+
+
+def _verdicts(
+    scoring: Scoring, seat: Seat, checks: Mapping[str, str], *, with_cost: bool
+) -> Iterator[dict[str, object]]:
+    is_graded = any(each.score not in (0, 1, None) for each in scoring.judgements)
+    for each in scoring.judgements:
+        yield {
+            "rubric": seat.rubrics[scoring.name],
+            "check": checks[each.check],
+            "trial": each.trial,
+            "verdict": each.verdict,
+            "value": each.score if is_graded else None,
+            "cost": each.cost if with_cost else None,
+            "note": each.note,
+        }
+
+
+def _batch(found: Sequence[RunRows], plans: Mapping[str, Plan], options: Options) -> Batch:
+    rows: dict[TableName, list[Row]] = {
+        "runs": [each.run for each in found],
+        "verdicts": [row for each in found for row in each.verdicts],
+        "scores": [row for each in found for row in each.scores],
+    }
+    used = {name for row in rows["runs"] for name, value in row.items() if value is not None}
+    units = _units(found, options)
+    return Batch(
+        rows,
+        experiments=[plans[name].experiment(units.get(name)) for name in sorted(plans)],
+        setting=[name for name in SETTING if name in used],
+        columns={"runs": {name: kind for name, kind in FURTHER_COLUMNS.items() if name in used}},
+    )
+
+
+def _units(found: Sequence[RunRows], options: Options) -> dict[object, str | None]:
+    """Logs count in dollars. The caller's cost is in the unit given, or else the experiment's."""
+    costs = ("cost", "reported_cost", "reported_cost_per_task")
+    return {
+        each.run["experiment"]: options.unit or (LOGGED_UNIT if options.cost is None else None)
+        for each in found
+        if any(row.get(name) is not None for row in (each.run, *each.verdicts) for name in costs)
+    }

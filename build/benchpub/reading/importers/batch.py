@@ -1,0 +1,41 @@
+"""What an import brings to a study."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+
+from benchpub.study.experiment import Experiment
+from benchpub.study.values import ColumnKind, TableName
+
+Row = Mapping[str, object]
+"""Typed values by column name. None is an empty cell."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the caller supplies where a file lacks it."""
+
+    model: str | None = None
+    experiment: str | None = None
+    cohort: str | None = None
+    cost: float | None = None
+    run: str | None = None
+    unit: str | None = None
+    table: Mapping[str, object] = field(default_factory=dict)
+    """For `import table`: keys of a `ColumnMapping`, and under `mapping` its name in study.yml."""
+    replace: bool = False
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: Mapping[TableName, Sequence[Row]]
+    experiments: Sequence[Experiment] = ()
+    """Merged by id with the study's own, as are their rubrics and cohorts. `unit` is that of the costs."""
+    setting: Sequence[str] = ()
+    """Run columns that tell systems apart, besides the study's own."""
+    columns: Mapping[TableName, Mapping[str, ColumnKind]] = field(default_factory=dict)
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """Further keys of study.yml, such as title or mappings. A mapping is updated, any other value kept."""
+    terms: Set[str] = frozenset()
+    """Private terms learnt from the raw files."""
+    replaces: Set[str] = frozenset()
+    """Runs that may take the place of differing ones in the study."""

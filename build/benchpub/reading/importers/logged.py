@@ -1,0 +1,129 @@
+"""A run as another tool logged it: what each format's reader returns."""
+
+import hashlib
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from statistics import fmean
+from typing import NamedTuple
+
+from benchpub.reading.importers.batch import Row
+from benchpub.study.values import Verdict
+
+# Publishers round rates to a tenth of a percent at the coarsest.
+RATE_TOLERANCE = 0.0005
+TASK_SET = re.compile(r"(\d+)-tasks(?:-([0-9a-f]{6}))?$")
+
+
+class Judgement(NamedTuple):
+    check: str
+    score: float | None
+    """1 is a pass, 0 a failure, anything between partial credit. None is no verdict."""
+    trial: str | None = None
+    cost: float | None = None
+    note: str | None = None
+    is_blocked: bool = False
+    """An error kept it from being judged."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.score is None:
+            return "blocked" if self.is_blocked else "untested"
+        return "pass" if self.score == 1 else "fail"
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """One rubric's verdicts, its totals as rows of the scores table, or both."""
+
+    name: str
+    judgements: Sequence[Judgement] = ()
+    totals: Sequence[Row] = ()
+    lower_is_better: bool = False
+
+
+@dataclass(frozen=True)
+class LoggedRun:
+    file: str
+    benchmark: str
+    """Names the experiment."""
+    task_set: str
+    """Names the cohort: equal where runs were given the same tasks."""
+    model: str | None
+    name: Sequence[str | None]
+    """Follows the experiment and the model in the run's id, and tells it from their other runs."""
+    columns: Row = field(default_factory=dict)
+    """Further columns of the runs table."""
+    scorings: Sequence[Scoring] = ()
+    task_costs: Sequence[float | None] = ()
+    """The judgements' costs. They become the run's cost where no verdict carries them."""
+    own_id: str | None = None
+    """The format's own readable id, where it has one."""
+    is_summary: bool = False
+    """It stands in for detail that was not given, and yields to that detail."""
+
+
+def tag(*values: object) -> str:
+    """Six hex digits that tell values apart without showing them."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:6]
+
+
+def name_tasks(tasks: Iterable[str], *context: object) -> str:
+    """A name for a set of tasks. `context` is whatever else decides what their ids mean."""
+    distinct = sorted(set(tasks))
+    return f"{len(distinct)}-tasks-{tag(distinct, *context)}"
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The names made distinct: a second `x` becomes `x #2`."""
+    names = list(names)
+    taken, counts, distinct = set(names), Counter[str](), []
+    for name in names:
+        counts[name] += 1
+        while counts[name] > 1 and f"{name} #{counts[name]}" in taken:
+            counts[name] += 1
+        distinct.append(f"{name} #{counts[name]}" if counts[name] > 1 else name)
+    return distinct
+
+
+def exact_sum(amounts: Iterable[float | None]) -> float | None:
+    """The sum of the known amounts, without binary rounding on the way."""
+    known = [Decimal(repr(amount)) for amount in amounts if amount is not None]
+    return float(sum(known)) if known else None
+
+
+def count_sum(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
+
+
+def differing(reported: float | None, derived: float | None) -> float | None:
+    """A publisher's cost, where it is not the one that the rows give."""
+    return None if reported is None or math.isclose(reported, derived or 0, rel_tol=1e-6) else reported
+
+
+def score_judgements(name: str, judgements: Sequence[Judgement], rate: float | None = None) -> list[Scoring]:
+    """Verdicts where scores lie from 0 to 1, their mean on any other scale, and nothing without a score."""
+    scores = [judgement.score for judgement in judgements if judgement.score is not None]
+    if not scores:
+        return []
+    if not all(0 <= score <= 1 for score in scores):
+        return [Scoring(f"{name} (mean)", totals=[{"points": fmean(scores)}])]
+    if rate is None or not 0 <= rate <= 1 or abs(rate - pass_rate(judgements)) <= RATE_TOLERANCE:
+        return [Scoring(name, judgements)]
+    return [Scoring(name, judgements, [{"reported_rate": rate}])]
+
+
+def pass_rate(judgements: Sequence[Judgement]) -> float:
+    trials = Counter(judgement.check for judgement in judgements)
+    return sum(1 / trials[each.check] for each in judgements if each.score == 1) / len(trials)
+
+
+def describe(options: dict[str, object]) -> str | None:
+    """Options as a label, such as `temperature 0.5, top_p 0.9`."""
+    shown = {name: f"{value:g}" if isinstance(value, float) else value for name, value in options.items()}
+    return ", ".join(f"{name} {value}" for name, value in sorted(shown.items()) if value is not None) or None

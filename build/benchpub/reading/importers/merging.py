@@ -1,0 +1,192 @@
+"""Merging a batch into a study: all of it or none, and a second time changes nothing."""
+
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from benchpub.hashing import digest_file
+from benchpub.reading.config import read_config
+from benchpub.reading.importers.batch import Batch, Row
+from benchpub.reading.importers.declaring import declared_text
+from benchpub.reading.importers.stored import StoredTable, as_cells, read_stored
+from benchpub.reading.importers.target import Target
+from benchpub.reading.terms import PRIVATE_FOLDER, add_terms, make_private_folder
+from benchpub.study.config import CONFIG_FILE
+from benchpub.study.experiment import Experiment
+from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.values import TableName
+
+ORIGINALS = f"{PRIVATE_FOLDER}/before-import"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    added: Set[object]
+    replaced: Set[object]
+    unchanged: Set[object]
+
+
+def merge(target: Target, batch: Batch, problems: Problems) -> Outcome:
+    """Redact the batch and write it into the study. On any error, raise with nothing written."""
+    batch = _redacted(batch, cache(target.redactor(batch.terms).scrub))
+    _check_keys(target, batch, problems)
+    outcome = _compare(target, batch, problems)
+    problems.raise_errors()
+    files = _new_files(target, batch, outcome) if outcome.added or outcome.replaced else {}
+    _check_readable(target, files)
+    try:
+        _write(target, files, batch.terms, problems)
+    except OSError as error:
+        raise StudyError.at("import-write", Place("data"), f"Cannot write here: {error.strerror}.") from error
+    return outcome
+
+
+def _redacted(batch: Batch, scrub: Callable[[str], str]) -> Batch:
+    def clean(value: Any) -> Any:
+        match value:
+            case str():
+                return scrub(value)
+            case dict():
+                return {key: clean(item) for key, item in value.items()}
+            case list() | tuple():
+                return [clean(item) for item in value]
+        return value
+
+    rows = {
+        name: [{k: scrub(v) if isinstance(v, str) else v for k, v in row.items()} for row in rows]
+        for name, rows in batch.rows.items()
+    }
+    experiments = [Experiment.model_validate(clean(each.model_dump())) for each in batch.experiments]
+    return replace(batch, rows=rows, experiments=experiments, settings=clean(dict(batch.settings)))
+
+
+def _check_keys(target: Target, batch: Batch, problems: Problems) -> None:
+    for name, rows in batch.rows.items():
+        stored = target.tables[name]
+        for key, count in Counter(tuple(map(row.get, stored.spec.key)) for row in rows).items():
+            if count > 1:
+                named = ", ".join(
+                    f"{k} {v}" for k, v in zip(stored.spec.key, key, strict=True) if v is not None
+                )
+                problems.error("import-duplicate", Place(stored.file), f"{count} imported rows have {named}.")
+
+
+def _by_run(rows: Iterable[Row]) -> dict[object, list[Row]]:
+    grouped: dict[object, list[Row]] = {}
+    for row in rows:
+        grouped.setdefault(row["run"], []).append(row)
+    return grouped
+
+
+def _compare(target: Target, batch: Batch, problems: Problems) -> Outcome:
+    incoming = {name: _by_run(rows) for name, rows in batch.rows.items()}
+    runs = dict.fromkeys(run for by_run in incoming.values() for run in by_run)
+    added, replaced = set(), set()
+    for run in runs:
+        if run not in target.tables["runs"].positions:
+            added.add(run)
+        elif conflict := _conflict(target, run, {name: rows.get(run, []) for name, rows in incoming.items()}):
+            replaced.add(run)
+            if run not in batch.replaces:
+                message = f"Run {run} is already in the study, with {conflict[1]}."
+                fix = "Pass --replace to overwrite it, or --run to import it under another id."
+                problems.error("import-conflict", conflict[0], message, fix)
+    return Outcome(added, replaced, runs.keys() - added - replaced)
+
+
+def _conflict(
+    target: Target, run: object, incoming: Mapping[TableName, Sequence[Row]]
+) -> tuple[Place, str] | None:
+    """Where the study first lacks or contradicts the import. What the author added is no conflict."""
+    runs = target.tables["runs"]
+    for name, rows in incoming.items():
+        stored = target.tables[name]
+        positions = {_key(stored, stored.rows[at]): at for at in stored.positions.get(run, ())}
+        for row in rows:
+            if (at := positions.get(_key(stored, row))) is None:
+                return _place(runs, runs.positions[run][0]), f"other rows in {name}"
+            if column := _differing_column(stored, at, row):
+                return _place(stored, at, column), f"another {column}"
+    return None
+
+
+def _key(stored: StoredTable, row: Row) -> tuple[str | None, ...]:
+    cells = as_cells({name: row.get(name) for name in stored.spec.key}, stored.spec)
+    return tuple(map(cells.get, stored.spec.key))
+
+
+def _differing_column(stored: StoredTable, at: int, row: Row) -> str | None:
+    given = {name: value for name, value in row.items() if value is not None}
+    numbers = {
+        name for name in given if name in stored.spec.columns and stored.spec.columns[name].kind == "number"
+    }
+    new = as_cells({k: float(str(v)) if k in numbers else v for k, v in given.items()}, stored.spec)
+    old = as_cells(stored.rows[at], stored.spec)
+    return next((name for name in given if new.get(name) != old.get(name)), None)
+
+
+def _place(stored: StoredTable, at: int, column: str | None = None) -> Place:
+    return stored.table.place(at, column) if stored.table else Place(stored.file)
+
+
+def _new_files(target: Target, batch: Batch, outcome: Outcome) -> dict[str, bytes]:
+    text = declared_text(target, batch, outcome.replaced)
+    files = {CONFIG_FILE: text.encode()} if text else {}
+    for name, rows in batch.rows.items():
+        stored = target.tables[name]
+        new = [_with_authors_cells(stored, row) for row in rows if row["run"] not in outcome.unchanged]
+        if new or outcome.replaced & stored.positions.keys():
+            files[stored.file] = stored.render(stored.merged(new, outcome.replaced))
+    return files
+
+
+def _with_authors_cells(stored: StoredTable, row: Row) -> Row:
+    """A replaced run keeps the columns of which the import says nothing."""
+    positions = stored.positions.get(row["run"]) if stored.spec.name == "runs" else None
+    return {**stored.cells[positions[0]], **row} if positions else row
+
+
+def _check_readable(target: Target, files: Mapping[str, bytes]) -> None:
+    """Read the new files as a build will, so that an import cannot leave a study that is broken."""
+    problems = Problems()
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        (root / "data").mkdir()
+        for file, data in files.items():
+            (root / file).write_bytes(data)
+        config = (read_config(root, problems) if CONFIG_FILE in files else None) or target.config
+        for name, stored in target.tables.items():
+            if stored.file in files:
+                read_stored(root, name, config, problems)
+    problems.raise_errors()
+
+
+def _write(target: Target, files: Mapping[str, bytes], terms: Set[str], problems: Problems) -> None:
+    (target.root / "data").mkdir(parents=True, exist_ok=True)
+    originals = [s.path for s in target.tables.values() if s.path and s.file in files and not s.is_rewritable]
+    if terms:
+        add_terms(target.root, terms)
+    with tempfile.TemporaryDirectory(dir=target.root / "data", prefix=".import-") as folder:
+        for file, data in files.items():
+            (Path(folder) / Path(file).name).write_bytes(data)
+        for path in originals:
+            _keep_original(target.root, path, problems)
+        for file in files:
+            (Path(folder) / Path(file).name).replace((target.root / file).resolve())
+    for path in originals:
+        if f"data/{path.name}" not in files:
+            path.unlink()
+
+
+def _keep_original(root: Path, path: Path, problems: Problems) -> None:
+    copy = f"{ORIGINALS}/{path.stem}-{digest_file(path).sha256[:8]}{path.suffix}"
+    make_private_folder(root)
+    (root / ORIGINALS).mkdir(exist_ok=True)
+    shutil.copyfile(path, root / copy)
+    message = f"Its rows and columns are now in data/{path.stem}.csv, in plain form. The original is {copy}."
+    problems.note("import-rewritten", Place(f"data/{path.name}"), message)

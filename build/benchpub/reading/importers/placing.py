@@ -1,0 +1,78 @@
+"""The cohort and rubrics of a logged run. Runs share them only where they were given the same tasks."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+
+from benchpub.reading.importers.logged import TASK_SET, LoggedRun, Scoring
+from benchpub.reading.importers.naming import Names
+from benchpub.study.experiment import DEFAULT_COHORT, Cohort, Experiment, Rubric
+
+
+@dataclass(frozen=True)
+class Seat:
+    cohort: str | None
+    rubrics: Mapping[str, str]
+    """The rubric's id for each scoring's name."""
+
+
+@dataclass
+class Plan:
+    """One experiment: what the study declares of it, and what the import adds."""
+
+    declared: Experiment
+    names: Names
+    rubrics: dict[str, Rubric] = field(default_factory=dict)
+    cohorts: dict[str, list[str]] = field(default_factory=dict)
+
+    def seat(self, run: LoggedRun, checks: Set[str], cohort: str | None) -> Seat:
+        return self._authors_seat(run, checks, cohort) or self._own_seat(run, cohort)
+
+    def experiment(self, unit: str | None) -> Experiment:
+        cohorts = [
+            Cohort(id=name, title=_title(name), rubrics=tuple(rubrics))
+            for name, rubrics in self.cohorts.items()
+        ]
+        rubrics = tuple(self.rubrics.values())
+        return Experiment(id=self.declared.id, unit=unit, rubrics=rubrics, cohorts=tuple(cohorts))
+
+    def _authors_seat(self, run: LoggedRun, checks: Set[str], wanted: str | None) -> Seat | None:
+        """A rubric whose checks the author listed takes the verdicts that it covers."""
+        if len(run.scorings) != 1 or not checks:
+            return None
+        for cohort in self.declared.cohorts or (Cohort(id=wanted or DEFAULT_COHORT),):
+            for rubric in self.declared.rubrics_of(cohort) if wanted in (None, cohort.id) else ():
+                if not TASK_SET.search(rubric.id) and checks <= {check.id for check in rubric.checks}:
+                    return Seat(
+                        cohort.id if self.declared.cohorts else wanted, {run.scorings[0].name: rubric.id}
+                    )
+        return None
+
+    def _own_seat(self, run: LoggedRun, wanted: str | None) -> Seat:
+        task_set = self.names.distinct(run.task_set)
+        cohort = DEFAULT_COHORT if task_set == self.declared.id else task_set
+        if wanted:
+            cohort = wanted if self._task_sets(wanted) <= {task_set} else f"{wanted}-{task_set}"
+        listed = self.cohorts.setdefault(cohort, [])
+        rubrics = {scoring.name: self._rubric(scoring, task_set) for scoring in run.scorings}
+        listed += [name for name in rubrics.values() if name not in listed]
+        return Seat(cohort, rubrics)
+
+    def _task_sets(self, cohort: str) -> set[str]:
+        """What a cohort's runs were given, by its rubrics' ids. An author's own rubric is a set apart."""
+        declared = [
+            r.id for c in self.declared.cohorts if c.id == cohort for r in self.declared.rubrics_of(c)
+        ]
+        return {name.rpartition(" on ")[2] for name in declared + self.cohorts.get(cohort, [])}
+
+    def _rubric(self, scoring: Scoring, task_set: str) -> str:
+        title = self.names.distinct(scoring.name)
+        name = f"{title} on {task_set}"
+        self.rubrics.setdefault(name, Rubric(id=name, title=title, lower_is_better=scoring.lower_is_better))
+        return name
+
+
+def _title(cohort: str) -> str | None:
+    if not (match := TASK_SET.fullmatch(cohort)):
+        return None
+    size = f"{int(match[1]):,} task{'s' * (match[1] != '1')}"
+    return f"{size} (set {match[2]})" if match[2] else size

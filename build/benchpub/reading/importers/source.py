@@ -1,0 +1,101 @@
+"""A file to import, and the parts of it that a reader asks for."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from benchpub.privacy.learning import learn_terms
+from benchpub.reading.documents import parse_json, read_document, read_text
+from benchpub.study.problems import Place, Problem, StudyError
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class Foreign(BaseModel):
+    """The fields that we read of another tool's record. All others are ignored, and so never written."""
+
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, coerce_numbers_to_str=True, protected_namespaces=()
+    )
+
+
+def _day(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return handler(str(value)[:10])
+    except ValidationError:
+        return None
+
+
+Day = Annotated[dt.date | None, WrapValidator(_day)]
+"""The day of an ISO timestamp as written, in the writer's zone. Anything else is unknown."""
+
+
+class OtherFormat(Exception):
+    """The file is not of the format. In a folder it is passed over."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    is_named: bool = True
+    """The caller named the file itself, not its folder."""
+    terms: set[str] = field(default_factory=set)
+    """Grows by the private terms in what is read."""
+
+    @property
+    def file(self) -> str:
+        return self.path.as_posix()
+
+    def beside(self, path: Path) -> "Source":
+        return Source(path, is_named=False, terms=self.terms)
+
+    def document(self) -> object:
+        if self.path.suffix.lower() != ".jsonl":
+            return read_document(self.path, self.file)
+        lines = enumerate(read_text(self.path, self.file).split("\n"), 1)
+        return [parse_json(text, self.file, line=number) for number, text in lines if text.strip()]
+
+    def learn(self, raw: object) -> None:
+        self.terms.update(learn_terms(raw))
+
+    def parse(self, shape: type[Shape], raw: object) -> Shape:
+        try:
+            return shape.model_validate(raw)
+        except ValidationError as error:
+            raise StudyError(
+                Problem(
+                    "error", "import-field", Place(self.file, key=_dotted(each["loc"])), f"{each['msg']}."
+                )
+                for each in error.errors(include_input=False)
+            ) from error
+
+    def error(self, message: str, fix: str | None = None) -> StudyError:
+        return StudyError.at("import-file", Place(self.file), message, fix)
+
+
+def with_keys(document: object, *keys: str) -> dict[str, object]:
+    """The document, if it is a mapping with the keys that mark a format."""
+    if isinstance(document, dict) and all(key in document for key in keys):
+        return document
+    raise OtherFormat
+
+
+def _dotted(location: Sequence[int | str]) -> str:
+    return ".".join(map(str, location))
+
+
+def find_sources(paths: Sequence[Path], patterns: Sequence[str], terms: set[str]) -> list[Source]:
+    """The named files, and the files in the named folders that match a pattern, each once."""
+    found: dict[Path, Source] = {}
+    for path in paths:
+        if path.is_dir():
+            for file in sorted({file for pattern in patterns for file in path.rglob(pattern)}):
+                if file.is_file() and not file.name.startswith("."):
+                    found.setdefault(file.resolve(), Source(file, is_named=False, terms=terms))
+        else:
+            found[path.resolve()] = Source(path, terms=terms)
+    return [found[key] for key in sorted(found)]

@@ -1,0 +1,126 @@
+"""One of a study's tables on disk, and the CSV that it becomes with further rows."""
+
+import csv
+import datetime as dt
+import io
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from benchpub.reading.importers.batch import Row
+from benchpub.reading.tables import find_table, read_table
+from benchpub.study.config import StudyConfig
+from benchpub.study.loaded import Table
+from benchpub.study.problems import Problems
+from benchpub.study.tables import INPUT_TABLES, TableSpec
+from benchpub.study.values import TableName
+
+Cells = dict[str, str]
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    spec: TableSpec
+    path: Path | None = None
+    table: Table | None = None
+    dropped: pa.Table | None = None
+
+    @property
+    def file(self) -> str:
+        return f"data/{self.spec.name}.csv"
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self.table.data.to_pylist() if self.table else []
+
+    @cached_property
+    def positions(self) -> Mapping[object, Sequence[int]]:
+        """The rows of each run."""
+        positions: dict[object, list[int]] = {}
+        for position, row in enumerate(self.rows):
+            positions.setdefault(row["run"], []).append(position)
+        return positions
+
+    @cached_property
+    def cells(self) -> list[Cells]:
+        """Each row as text, with the columns that are not published and the decimal places written."""
+        if not self.table or self.dropped is None:
+            return []
+        cells = [as_cells(row, self.spec) for row in self.rows]
+        for name, decimals in self.table.decimals.items():
+            for row, places in zip(cells, decimals.tolist(), strict=True):
+                if name in row and places > max(0, -int(Decimal(row[name]).as_tuple().exponent)):
+                    row[name] = f"{Decimal(row[name]):.{places}f}"
+        for name, column in zip(self.dropped.column_names, self.dropped.columns, strict=True):
+            for row, value in zip(cells, column.to_pylist(), strict=True):
+                row[name] = value or ""
+        return cells
+
+    @cached_property
+    def _header(self) -> list[str]:
+        """The columns in the author's order, where the file is a CSV that names them as we do."""
+        if not self.path or self.path.suffix != ".csv" or self.dropped is None:
+            return []
+        first_line = self.path.read_bytes().split(b"\n", 1)[0].decode("utf-8-sig", "replace")
+        known = {*self.spec.columns, *self.dropped.column_names}
+        return [name for name in first_line.strip().split(",") if name in known]
+
+    @property
+    def is_rewritable(self) -> bool:
+        """Whether writing its rows again gives back the same file, so that nothing else in it can be lost."""
+        return not self.path or self.path.read_bytes().replace(b"\r\n", b"\n") == self.render(self.cells)
+
+    def merged(self, new: Sequence[Row], without: Set[object]) -> list[Cells]:
+        """New rows come last. A table in order of run stays so, and shows no order of imports."""
+        kept = [cells for cells in self.cells if cells["run"] not in without]
+        added = sorted((as_cells(row, self.spec) for row in new), key=lambda cells: cells["run"])
+        runs = [cells["run"] for cells in kept]
+        return sorted(kept + added, key=lambda cells: cells["run"]) if runs == sorted(runs) else kept + added
+
+    def render(self, rows: Sequence[Cells]) -> bytes:
+        used = {name for cells in rows for name in cells} | set(self._header)
+        used |= {name for name, column in self.spec.columns.items() if column.required}
+        built_in = [name for name in self.spec.row.model_fields if name in used]
+        header = built_in + sorted(used - set(built_in))
+        if self._header != [name for name in header if name in self._header]:
+            header = list(dict.fromkeys(self._header + header))
+        text = io.StringIO()
+        writer = csv.DictWriter(text, header, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+        return text.getvalue().encode()
+
+
+def read_stored(root: Path, name: TableName, config: StudyConfig, problems: Problems) -> StoredTable:
+    spec = INPUT_TABLES[name].with_declared(config.columns.get(name, {}))
+    units = {config.unit, *(experiment.unit for experiment in config.experiments if experiment.unit)}
+    path = find_table(root, spec.name, problems)
+    found = path and read_table(path, path.relative_to(root).as_posix(), spec, problems, units=units)
+    return StoredTable(spec, path, *found) if found else StoredTable(spec)
+
+
+def as_cells(row: Row, spec: TableSpec) -> Cells:
+    """The values that differ from their column's default, as text."""
+    defaults = {"status": spec.columns["status"].default} if spec.name == "runs" else {"assessment": "final"}
+    return {
+        name: _text(value) for name, value in row.items() if value is not None and value != defaults.get(name)
+    }
+
+
+def _text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{Decimal(repr(value)):f}".removesuffix(".0")
+        case Decimal():
+            return f"{value:f}"
+        case dt.date():
+            return value.isoformat()
+    return str(value)

@@ -1,0 +1,47 @@
+"""The study that an import writes into, as it stands before the import."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from benchpub.privacy.redactor import Redactor
+from benchpub.reading.config import read_config
+from benchpub.reading.importers.stored import StoredTable, read_stored
+from benchpub.reading.terms import read_terms
+from benchpub.study.config import CONFIG_FILE, StudyConfig
+from benchpub.study.problems import Problems
+from benchpub.study.tables import INPUT_TABLES
+from benchpub.study.values import TableName
+
+
+@dataclass(frozen=True)
+class Target:
+    root: Path
+    config: StudyConfig
+    tables: Mapping[TableName, StoredTable]
+
+    def redactor(self, learnt: Iterable[str]) -> Redactor:
+        return Redactor(
+            {*read_terms(self.root), *learnt}, (*self.config.privacy.public, *self.config.authors)
+        )
+
+
+@contextmanager
+def open_target(root: Path) -> Iterator[Target]:
+    """Read a study, which need not exist. Other imports wait, or they would drop each other's rows."""
+    name = hashlib.sha256(bytes(root.resolve())).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir()) / f"benchpub-import-{name}.lock"):
+        yield _read(root)
+
+
+def _read(root: Path) -> Target:
+    problems = Problems()
+    config = (read_config(root, problems) if (root / CONFIG_FILE).exists() else None) or StudyConfig()
+    tables = {name: read_stored(root, name, config, problems) for name in INPUT_TABLES}
+    problems.raise_errors()
+    return Target(root, config, tables)
