@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 HERE = Path(__file__).resolve().parent
 SCENES: dict[str, dict[str, Any]] = {
-    "desktop-light": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
+    "desktop-light": {"viewport": {"width": 1280, "height": 720}, "color_scheme": "light"},
     "mobile-dark": {
         "viewport": {"width": 390, "height": 844},
         "color_scheme": "dark",

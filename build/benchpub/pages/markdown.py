@@ -21,6 +21,7 @@ from benchpub.pages.paths import markdown_page
 from benchpub.study.loaded import SourcePage, StudyFile
 from benchpub.study.problems import Problems
 
+TABLE_FRAME = '<div class="bp-scroll bp-prose-table" role="group" aria-label="Table" tabindex="0">'
 ALIGNMENTS = {"text-align:right": "bp-num", "text-align:center": "bp-center"}
 
 
@@ -63,7 +64,7 @@ def _with_styled_tables(tokens: Sequence[Token]) -> Iterator[Token]:
             token.attrSet("class", alignment)
         if token.type == "table_open":
             token.attrSet("class", "bp-table")
-            yield html_token('<div class="bp-scroll" role="group" aria-label="Table" tabindex="0">')
+            yield html_token(TABLE_FRAME)
         yield token
         if token.type == "table_close":
             yield html_token("</div>")

@@ -29,7 +29,7 @@ def showcase_outputs(study: Study, experiment: Experiment) -> Iterator[Page | Ou
     parts = [pairs[start : start + PAIRS_A_PAGE] for start in range(0, len(pairs) or 1, PAIRS_A_PAGE)]
     for number, part in enumerate(parts, 1):
         yield _page(experiment, part, reference if number == 1 else None, number, len(parts))
-    yield from thumbnail_outputs((picture.file for pair in pairs for picture in pair.pictures), folder)
+    yield from thumbnail_outputs((picture.file for pair in pairs for picture in pair.pictures), experiment.id)
     if reference:
         title = f"{_labelled('Live reference', experiment)} for {experiment.name}"
         yield Output(f"{folder}/{SANDBOX}", sandbox_page(reference, title, study.config))
@@ -42,7 +42,6 @@ def _page(
     pages = [first, *(first.replace("/showcase.html", f"/showcase-{n}.html") for n in range(2, count + 1))]
     title = f"{_labelled('Showcase', experiment)}: {experiment.name}" + (f", page {number}" * (number > 1))
     scenes = [(scene, list(group)) for scene, group in groupby(pairs, lambda pair: pair.scene)]
-    folder = paths.experiment_folder(experiment.id)
     body = render(
         "showcase.html",
         experiment=experiment,
@@ -56,7 +55,7 @@ def _page(
         hashes=HASHES,
         sandbox=SANDBOX,
         permissions=PERMISSIONS,
-        thumbnail=lambda file: thumbnail_path(file, folder),
+        thumbnail=lambda file: thumbnail_path(file, experiment.id),
         material_path=material_path,
         download_name=download_name,
         size_label=size_label,

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from benchpub.pages.materials import material_path
+from benchpub.pages.paths import slug
 from benchpub.study.loaded import StudyFile
 from benchpub.study.output import Output
 
@@ -13,14 +14,14 @@ LIGHT_BYTES = 200_000
 LARGEST = (1000, 4000)
 
 
-def thumbnail_path(file: StudyFile, folder: str) -> str:
+def thumbnail_path(file: StudyFile, experiment: str) -> str:
     if file.digest.size <= LIGHT_BYTES:
         return material_path(file)
-    return f"{folder}/thumbnails/{file.digest.sha256[:16]}.webp"
+    return f"thumbnails/{slug(experiment)}/{file.digest.sha256[:16]}.webp"
 
 
-def thumbnail_outputs(files: Iterable[StudyFile], folder: str) -> Iterator[Output]:
-    heavy = {thumbnail_path(file, folder): file for file in files if file.digest.size > LIGHT_BYTES}
+def thumbnail_outputs(files: Iterable[StudyFile], experiment: str) -> Iterator[Output]:
+    heavy = {thumbnail_path(file, experiment): file for file in files if file.digest.size > LIGHT_BYTES}
     # Pillow lets go of the interpreter while it decodes and encodes. Few threads keep few images in memory.
     with ThreadPoolExecutor(4) as pool:
         scaled = list(pool.map(_scaled, heavy.values()))

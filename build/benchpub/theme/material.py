@@ -8,10 +8,11 @@ import re
 from importlib.metadata import distribution
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader, PackageLoader
+from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader
 
 PACKAGE = distribution("mkdocs-material")
 TEMPLATES = Path(str(PACKAGE.locate_file("material/templates")))
+SHELL = Path(__file__).parent / "templates/shell.html"
 # The skeleton includes these outside any block, and the policy forbids their inline scripts.
 INLINE_SCRIPTS = ("partials/javascripts/base.html", "partials/javascripts/content.html")
 # The classes of Material's that the shell and rendered Markdown use. Rules for all others are left out.
@@ -29,9 +30,10 @@ _RESTYLED = re.compile(r"\b(details|summary|figure|figcaption|rtl)\b")
 
 def skeleton() -> str:
     """Material's page, with a `[[name]]` wherever something is stamped in."""
-    loaders = [DictLoader(dict.fromkeys(INLINE_SCRIPTS, "")), PackageLoader("benchpub.theme")]
-    jinja = Environment(loader=ChoiceLoader([*loaders, FileSystemLoader(TEMPLATES)]))
-    jinja.filters.update(url=str, script_tag=str)
+    shell = SHELL.read_text(encoding="utf-8")
+    ours = dict.fromkeys(INLINE_SCRIPTS, "") | {"shell.html": shell, "base.html": _base_for(shell)}
+    jinja = Environment(loader=ChoiceLoader([DictLoader(ours), FileSystemLoader(TEMPLATES)]))
+    jinja.filters["url"] = str
     config = {"theme": {"language": "en"}, "extra": {}}
     html = jinja.get_template("shell.html").render(config=config, page={"toc": [{"url": "#__content"}]})
     # Material's icons are decoration beside a label, and need no namespace in HTML.
@@ -51,6 +53,13 @@ def named_colours() -> dict[str, str]:
     """The names that `theme.palette.primary` takes, each with its six hex digits."""
     found = re.findall(r"primary=([a-z-]+)\]\{--md-primary-fg-color:#([0-9a-f]{6})\b", _read("palette"))
     return {name.replace("-", " "): digits for name, digits in found}
+
+
+def _base_for(shell: str) -> str:
+    """Material's base template, less the blocks that the shell replaces: compiling them doubles the time."""
+    replaced = "|".join(re.findall(r"{% block (\w+) %}", shell))
+    innermost = rf"(?s)({{% block (?:{replaced}) %}})(?:(?!{{% block ).)*?(?={{% endblock %}})"
+    return re.sub(innermost, r"\1", (TEMPLATES / "base.html").read_text(encoding="utf-8"))
 
 
 def _read(name: str) -> str:

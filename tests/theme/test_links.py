@@ -1,0 +1,38 @@
+import pickle
+
+from benchpub.pages.page import Heading, Page
+from benchpub.study.problems import Problems
+from benchpub.theme.links import LinkBook
+
+
+def broken(*pages, files=()):
+    """Each page gets a book of its own, as in a worker."""
+    merged, problems = LinkBook(), Problems()
+    for page in pages:
+        book = LinkBook()
+        book.add(page)
+        merged.merge(pickle.loads(pickle.dumps(book)))
+    merged.check({*files, *(page.path for page in pages)}, problems)
+    return sorted((problem.kind, problem.place.file) for problem in problems)
+
+
+def test_the_same_link_is_judged_from_each_folder():
+    body = '<a href="b.html#x&amp;y">'
+    pages = [Page("a.html", "", body), Page("d/a.html", "", body), Page("b.html", "", '<p id="x&amp;y">')]
+    assert broken(*pages) == [("broken-link", "d/a.html")]
+
+
+def test_an_anchor_within_a_page_is_judged_on_each_page():
+    link = '<a href="#x">'
+    pages = [Page("a.html", "", link + '<p id="x">'), Page("b.html", "", link + '<p data-id="x">')]
+    assert broken(*pages) == [("broken-anchor", "b.html")]
+
+
+def test_images_and_the_contents_list_are_checked():
+    page = Page("a.html", "", '<img src="gone.png">', headings=(Heading(2, "gone", "Gone"),))
+    assert broken(page) == [("broken-anchor", "a.html"), ("broken-link", "a.html")]
+
+
+def test_state_in_an_address_and_outside_links_are_not_faults():
+    links = ("?sort=2", "#a=1&amp;b=2", "a.pdf#page-2", "https://example.org/#x", "mailto:a@example.org")
+    assert broken(Page("a.html", "", "".join(f'<a href="{link}">' for link in links)), files=["a.pdf"]) == []
