@@ -19,6 +19,7 @@ from benchpub.study.loaded import Table
 from benchpub.study.problems import Place, Problems, StudyError
 from benchpub.study.rows import COST
 from benchpub.study.tables import ARROW_TYPES, Column, TableSpec
+from benchpub.study.values import ColumnKind
 
 FORMATS = {
     ".csv": "delimited",
@@ -149,10 +150,13 @@ def _near_miss(header: str, names: Collection[str]) -> str | None:
 
 def _typed_table(reader: CellReader, spec: TableSpec) -> Table:
     typed = {column.name: reader.read(header) for header, column in reader.columns.items()}
-    count = len(reader.sheet.lines)
+
+    @cache
+    def absent(kind: ColumnKind, default: str | None) -> pa.Array:
+        return pa.repeat(pa.scalar(default, ARROW_TYPES[kind]), len(reader.sheet.lines))
+
     arrays = [
-        typed[name].values if name in typed else pa.repeat(pa.scalar(c.default, ARROW_TYPES[c.kind]), count)
-        for name, c in spec.columns.items()
+        typed[name].values if name in typed else absent(c.kind, c.default) for name, c in spec.columns.items()
     ]
     decimals = {name: column.decimals for name, column in typed.items() if column.decimals is not None}
     return Table(pa.table(arrays, schema=spec.arrow_schema), reader.sheet.file, reader.sheet.lines, decimals)

@@ -33,6 +33,8 @@ def parse_yaml(text: str, file: str, lines: dict[KeyPath, int] | None = None) ->
         for event in yaml.parse(text, yaml.CBaseLoader):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):
+            raise limits.too_deep(file) from None
         # The error's own text quotes part of the line, which redaction could not recognise.
         place = Place(file, error.problem_mark.line + 1 if error.problem_mark else None)
         fix = next((fix for cause, fix in _FIXES.items() if cause in str(error.problem)), None)

@@ -1,6 +1,5 @@
 """Where the table lies among what people type around it: titles above, totals below."""
 
-import re
 from collections.abc import Sequence
 from statistics import mode
 
@@ -20,17 +19,18 @@ def find_header(top: Sequence[Sequence[str]], sought: Sought) -> tuple[int, int]
     widths = [sum(bool(cell.strip()) for cell in row) for row in top]
     if not any(widths):
         return 0, 0
-    # Group names can fill the row above the header, so the row after the widest may still be it.
-    candidates = top[: widths.index(max(widths)) + 2]
-    known = [
-        sum(map(sought.is_header, row)) if width > 1 else 0
-        for row, width in zip(candidates, widths, strict=False)
-    ]
+    known = [_recognised(row, sought) if width > 1 else 0 for row, width in zip(top, widths, strict=True)]
+    # Below the widest row come values, unless that row is itself no header: group names, say.
+    down_to_widest = known[: widths.index(max(widths)) + 1]
+    if (most := max(down_to_widest) or max(known)) > 1:
+        return known.index(most), most
     usual = mode([width for width in widths if width > 1] or [1])
     first_full = next(index for index, width in enumerate(widths) if width >= max(usual - 1, min(usual, 2)))
-    if max(known) > 1 or (max(known) == 1 and known.index(1) == first_full):
-        return known.index(max(known)), max(known)
-    return first_full, 0
+    return first_full, known[first_full]
+
+
+def _recognised(row: Sequence[str], sought: Sought) -> int:
+    return sum(map(sought.is_header, {cell for cell in row if cell.lstrip()[:1].isalpha()}))
 
 
 def without_totals(sheet: Sheet, problems: Problems) -> Sheet:
@@ -47,6 +47,8 @@ def without_totals(sheet: Sheet, problems: Problems) -> Sheet:
 
 
 def _lone_label(sheet: Sheet, row: int) -> str | None:
-    cells = (column[row].as_py() for column in sheet.columns.values())
-    labels = [cell for cell in cells if cell and re.match(r"[^\W\d]{2}\D*$", cell)]
-    return labels[0] if len(labels) == 1 else None
+    """The first cell of a row that otherwise holds only numbers, unless other rows have it too."""
+    first, *others = (column for column in sheet.columns.values() if column[row].is_valid)
+    if any(column[row].as_py()[0].isalpha() for column in others):
+        return None
+    return str(first[row]) if first.index(first[row]).as_py() == row else None

@@ -79,7 +79,7 @@ def _choose_sheet(book: CalamineWorkbook, file: str, sought: Sought, problems: P
     worksheets = [meta for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
     named = [meta for meta in worksheets if header_key(meta.name) == header_key(sought.name or "")]
     visible = [meta for meta in worksheets if meta.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(meta.name) for meta in named or visible]
+    sheets = [book.get_sheet_by_name(meta.name, load_merged_cells=True) for meta in named or visible]
     fits = {sheet.name: _fit(sheet, sought) for sheet in sheets if sheet.height}
     if not fits:
         raise StudyError.at(

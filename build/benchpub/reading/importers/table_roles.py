@@ -121,7 +121,9 @@ class _Planner:
                 # `Reasoning` also heads a column of scores.
                 self._choose(role, [h for h in found if column.name != "effort" or self._is_effort(h)])
         if "run_cost" not in self.roles:
-            self._choose("cost", [h for h in self._free(usual.names_cost) if not self._is_text(h)])
+            # `Cost includes` heads words, but words under `Cost` are faults to report.
+            costs = self._free(usual.names_cost)
+            self._choose("cost", [h for h in costs if header_key(h) == "cost" or not self._is_text(h)])
 
     def find_scores(self) -> None:
         if "check" in self.roles:
