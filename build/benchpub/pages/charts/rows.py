@@ -1,0 +1,124 @@
+"""A row for each thing, along one axis: its name, its marks and its value.
+
+Places are percentages and text is not scaled, so one drawing fits every width. Names and values lie in the
+element's padding; where that leaves too little, the stylesheet moves each name above its marks.
+"""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+from benchpub.pages.charts import text
+from benchpub.pages.charts.chart import WIDTH, Drawing
+from benchpub.pages.charts.scales import Scale
+from benchpub.pages.charts.text import escape
+
+MOST_ROWS = 80
+# charts.css has the same measures.
+PITCH, AXIS = 28, 24
+NAME_ROOM, NAME_STEP = 268, 40
+VALUE_ROOM, VALUE_STEP = 164, 20
+NARROWEST, NARROWEST_WITH_NAMES = 280, 700
+TALL = 1.5
+GAP = 8
+SECOND_AXIS_FROM = 16
+DESCRIBED = 12
+
+
+class Row(NamedTuple):
+    name: str
+    marks: str
+    value: str
+    note: str
+    described: str
+    """The row in words, for its tooltip and the text alternative."""
+    section: str = ""
+    """Rows that stand apart have a heading."""
+
+
+class _Columns(NamedTuple):
+    """Widths of the values, and of the notes that fit beside them."""
+
+    value: float
+    note: float
+
+    def beside(self, row: Row) -> bool:
+        return text.width(row.value) <= self.value and text.width(row.note) <= self.note
+
+
+def draw_rows(rows: Sequence[Row], scale: Scale) -> Drawing:
+    columns = _columns(rows)
+    names = ceil((max(max(map(text.width, text.wrap(r.name, NAME_ROOM))) for r in rows) + 12) / NAME_STEP)
+    stacked = [min(text.width(part), VALUE_ROOM) for r in rows for part in (r.value, r.note)]
+    values = ceil((max(columns.value + GAP + columns.note, *stacked) + 2 * GAP) / VALUE_STEP)
+    left, right = names * NAME_STEP, values * VALUE_STEP
+    lines = _lines(rows, columns, right)
+    total, y = sum(height for _, height in lines), 0.0
+    parts = [_axis(scale, left, right, twice=len(rows) >= SECOND_AXIS_FROM)]
+    for content, height in lines:
+        parts.append(f'<svg y="{(y + height / 2) / total * 100:.2f}%">{content}</svg>')
+        y += height
+    body = "".join(parts)
+    attributes = f'class="bp-rows bp-names-{names} bp-values-{values}" height="{total:g}em"'
+    frame = f'x="{left}" y="{AXIS}" width="{WIDTH - left - right}" height="{total * PITCH:g}"'
+    return Drawing(((attributes, body),), f"<svg {frame}>{body}</svg>", total * PITCH + 2 * AXIS)
+
+
+def describe(rows: Sequence[Row]) -> str:
+    shown = rows if len(rows) <= DESCRIBED else [*rows[: DESCRIBED - 1], rows[-1]]
+    parts = [text.shorten(row.described, 2 * WIDTH) for row in shown]
+    if len(shown) < len(rows):
+        parts.insert(-1, f"{len(rows) - len(shown)} more, then")
+    return "; ".join(parts) + "."
+
+
+def _columns(rows: Sequence[Row]) -> _Columns:
+    """A few long values, such as lower bounds, take two lines and leave the rest aligned."""
+    sizes = sorted(((text.width(row.value), text.width(row.note)) for row in rows), key=sum)
+    columns = _Columns(0, 0)
+    for value, note in sizes:
+        wider = _Columns(max(columns.value, value), max(columns.note, note))
+        columns = wider if sum(wider) + GAP <= VALUE_ROOM else columns
+    return columns
+
+
+def _lines(rows: Sequence[Row], columns: _Columns, right: int) -> list[tuple[str, float]]:
+    lines: list[tuple[str, float]] = []
+    section = ""
+    for row in rows:
+        if row.section != section:
+            section = row.section
+            lines.append((f'<text class="bp-section" y="9">{escape(section)}</text>', 1.25))
+        name = text.wrap(row.name, NAME_ROOM)
+        named = text.label(name, -12, 0, "bp-name bp-two" if len(name) > 1 else "bp-name")
+        content = f"<title>{escape(row.described)}</title>{named}{row.marks}{_values(row, columns, right)}"
+        lines.append((content, 1 if len(name) == 1 and columns.beside(row) else TALL))
+    return lines
+
+
+def _values(row: Row, columns: _Columns, right: int) -> str:
+    if columns.beside(row):
+        places = ((right - columns.note - GAP * bool(columns.note), 4.5), (right, 4.5))
+    else:
+        places = ((right, -3.5 if row.note else 4.5), (right, 12.5))
+    return "".join(
+        f'<text class="bp-{kind}" x="100%" dx="{x:.0f}" y="{y}">'
+        f"{escape(text.shorten(part, VALUE_ROOM))}</text>"
+        for kind, part, (x, y) in zip(("value", "aside"), (row.value, row.note), places, strict=True)
+        if part
+    )
+
+
+def _axis(scale: Scale, left: int, right: int, *, twice: bool) -> str:
+    roomy, cramped = scale.stride(NARROWEST_WITH_NAMES - left - right), scale.stride(NARROWEST - right)
+    cramped = ceil(cramped / roomy) * roomy
+    parts = []
+    for n, (at, name) in enumerate(scale.ticks):
+        parts.append(f'<line class="bp-grid" x1="{at:.1f}%" x2="{at:.1f}%" y2="100%"/>')
+        if n % roomy == 0:
+            tick = (
+                f'<text class="bp-tick{" bp-minor" * bool(n % cramped)}{" bp-first" * (not n)}" x="{at:.1f}%"'
+            )
+            parts.append(f'{tick} y="-8">{name}</text>')
+            parts += [f'{tick} y="100%" dy="17">{name}</text>'] if twice else []
+    return "".join(parts)

@@ -1,0 +1,102 @@
+"""Axes: where a value lies, from 0 to 100, and the round values that mark the way."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from math import ceil, floor, log10
+from typing import NamedTuple
+
+from benchpub.method.display import CURRENCY_SIGNS
+from benchpub.pages.charts import text
+
+LOG_FROM_RATIO = 20
+ZERO_SLOT = 9
+"""The part of a log axis that is set aside for a cost of 0, which has no place on it."""
+SMALLEST = 1e-300
+_PREFIXES = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
+
+
+class Tick(NamedTuple):
+    at: float
+    label: str
+
+
+class Scale(NamedTuple):
+    place: Callable[[float], float]
+    ticks: tuple[Tick, ...]
+    logarithmic: bool = False
+
+    def at(self, value: Fraction) -> float:
+        return self.place(value.numerator / value.denominator)
+
+    def stride(self, length: float) -> int:
+        """On an axis of this many pixels, every how manieth tick has room for its label."""
+        needed = max(text.width(tick.label) for tick in self.ticks) + 8
+        nearest = min((b.at - a.at for a, b in pairwise(self.ticks)), default=100)
+        return ceil(needed / (nearest * length / 100))
+
+
+def linear(low: float, high: float, name: Callable[[Decimal], str], *, snug: bool = False) -> Scale:
+    """Both ends are round values, or with `snug` the upper one is `high` itself."""
+    high = high if high - low > max(abs(low) * 1e-9, SMALLEST) else low + (abs(low) or 1)
+    step = _round_step((high - low) / 6)
+    first, last = floor(low / float(step) + 1e-9), ceil(high / float(step) - 1e-9)
+    start = float(first * step)
+    span = (high if snug else float(last * step)) - start
+    ticks = (Tick((float(n * step) - start) / span * 100, name(n * step)) for n in range(first, last + 1))
+    return Scale(lambda value: (value - start) / span * 100, tuple(t for t in ticks if t.at < 100.01))
+
+
+def _round_step(least: float) -> Decimal:
+    power = Decimal(10) ** floor(log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+
+
+def cost_scale(highest: float, unit: str) -> Scale:
+    """From 0, so that lengths can be compared."""
+    return linear(0, highest * 1.02, lambda value: cost_tick(value, unit), snug=True)
+
+
+def spread_cost_scale(costs: Sequence[float], unit: str) -> Scale:
+    """Logarithmic where a linear axis would crowd the cheap ones into a corner."""
+    positive = [max(cost, SMALLEST) for cost in costs if cost]
+    if not positive or max(positive) < LOG_FROM_RATIO * min(positive):
+        return cost_scale(max(costs) * 1.04, unit)
+    low, high = log10(min(positive)) - 0.08, log10(max(positive)) + 0.08
+    start = ZERO_SLOT if len(positive) < len(costs) else 0
+
+    def place(value: float) -> float:
+        return start + (log10(max(value, SMALLEST)) - low) / (high - low) * (100 - start) if value else 0
+
+    factors = (1, 2, 5) if high - low < 2.2 else (1, 3) if high - low < 4 else (1,)
+    powers = range(floor(low), ceil(high), ceil((high - low) / 10))
+    values = (factor * Decimal(10) ** power for power in powers for factor in factors)
+    ticks = [Tick(place(float(v)), cost_tick(v, unit)) for v in values if low <= log10(v) <= high]
+    zero = [Tick(0, cost_tick(Decimal(0), unit))] if start else []
+    return Scale(place, (*zero, *ticks), logarithmic=True)
+
+
+def time_scale(longest: float) -> Scale:
+    seconds, name = (3600, "h") if longest > 4 * 3600 else (60, "min") if longest > 240 else (1, "s")
+    scale = linear(0, longest / seconds * 1.02, lambda value: f"{number_tick(value)} {name}", snug=True)
+    return Scale(lambda value: scale.place(value / seconds), scale.ticks)
+
+
+def number_tick(value: Decimal) -> str:
+    if value and not 1e-5 <= abs(value) < 1e15:
+        return f"{value.normalize():e}"
+    for power, prefix in _PREFIXES if abs(value) >= 100_000 else ():
+        if abs(value) >= 10**power:
+            return f"{value.scaleb(-power).normalize():f}{prefix}"
+    return f"{value.normalize():,f}"
+
+
+def cost_tick(value: Decimal, unit: str) -> str:
+    sign = CURRENCY_SIGNS.get(unit, "")
+    cents = sign and value % 1 and not value * 100 % 1
+    return f"{sign}{value:,.2f}" if cents else f"{sign}{number_tick(value)}"
+
+
+def percent_tick(value: Decimal) -> str:
+    return f"{number_tick(value * 100)}%"

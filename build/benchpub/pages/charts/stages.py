@@ -1,0 +1,142 @@
+"""Each run's running cost, stage by stage."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
+from typing import NamedTuple
+
+from benchpub.method import display
+from benchpub.method.groups import Group
+from benchpub.method.runs import Run
+from benchpub.pages.charts import text, wording
+from benchpub.pages.charts.chart import WIDTH, Chart, Key
+from benchpub.pages.charts.plot import TOP, Frame, draw_twice, frame_for, upright_axis
+from benchpub.pages.charts.scales import Scale, cost_scale
+
+MOST_LINES = 16
+MOST_STAGES = 40
+COLOURS = 6
+DASHED = Key("spent", "Spend only, in no mean")
+
+
+class Line(NamedTuple):
+    name: str
+    total: str
+    readings: list[tuple[int, float]]
+    """A stage's position, and the running cost there."""
+    classes: str
+    described: str
+
+
+def stages_chart(group: Group) -> Chart | None:
+    staged = sorted((r for r in group.runs if r.stages), key=lambda r: (-r.stages[-1].cumulative, r.id))
+    if not any(len(run.stages) > 1 for run in staged):
+        return None
+    runs = wording.spread(staged, MOST_LINES)
+    stages, places = _align([[stage.name for stage in run.stages] for run in runs], group.stage_names)
+    colours = {name: n % COLOURS for n, name in enumerate(sorted({run.setting for run in runs}))}
+    lines = [
+        _line(name, run, at, colours[run.setting], group.unit)
+        for name, run, at in zip(wording.run_names(runs), runs, places, strict=True)
+    ]
+    scale = cost_scale(float(runs[0].stages[-1].cumulative), group.unit)
+    notes = wording.spread_note(len(runs), len(staged), "run", "the dearest to the cheapest")
+    if any(len(run.stages) > MOST_STAGES for run in runs):
+        notes += (f"Shows up to {MOST_STAGES} readings of a run, at even steps.",)
+    unread = [(f"{run.setting} · {run.id}", None) for run in group.runs if run.counted and not run.stages]
+    return Chart(
+        "How the cost built up",
+        f"Each line is a run, and each point a reading of its cost so far. {wording.scope(group)}",
+        "; ".join(line.described for line in lines) + ".",
+        draw_twice(partial(_draw, lines, stages, scale, f"Cumulative cost in {group.unit}")),
+        () if all(run.counted for run in runs) else (DASHED,),
+        notes + wording.not_drawn(unread, "no readings"),
+    )
+
+
+def _align(sequences: Sequence[Sequence[str]], order: Sequence[str]) -> tuple[list[str], list[list[int]]]:
+    """The axis, and each run's places on it.
+
+    Where a run repeats a stage or takes two in another order, no one axis of names is true of all the runs.
+    Readings are then numbered.
+    """
+    used = {name for sequence in sequences for name in sequence}
+    position = {name: at for at, name in enumerate(name for name in order if name in used)}
+    places = [[position[name] for name in sequence] for sequence in sequences]
+    if all(at == sorted(set(at)) for at in places):
+        return list(position), places
+    longest = max(map(len, sequences))
+    return [f"reading {n + 1}" for n in range(longest)], [list(range(len(s))) for s in sequences]
+
+
+def _line(name: str, run: Run, places: list[int], colour: int, unit: str) -> Line:
+    readings = [(at, float(stage.cumulative)) for at, stage in zip(places, run.stages, strict=True)]
+    first, last = run.stages[0], run.stages[-1]
+    told = (
+        f"{display.cost(s.cumulative, unit)} at {text.shorten(s.name, 200)}"
+        for s in dict.fromkeys((first, last))
+    )
+    described = f"{text.shorten(name, 400)}: {', then '.join(told)}{', spend only' * (not run.counted)}"
+    classes = f"bp-series-{colour}{' bp-spent' * (not run.counted)}"
+    return Line(
+        name, wording.bare(last.cumulative, unit), wording.spread(readings, MOST_STAGES), classes, described
+    )
+
+
+def _draw(lines: Sequence[Line], stages: list[str], scale: Scale, axis: str, width: int) -> tuple[str, float]:
+    room = 250 if width == WIDTH else 128
+    names = [text.wrap(f"{line.name}: {line.total}", room, 3) for line in lines]
+    heights = [len(name) * text.LINE + 3 for name in names]
+    right = width - max(text.width(part) for name in names for part in name) - 20
+    frame = frame_for(scale, right, max(300 if width == WIDTH else 240, sum(heights)))
+    xs = [frame.x(4 + 96 * at / (len(stages) - 1)) for at in range(len(stages))]
+    paths = [[(xs[at], frame.y(scale.place(cost))) for at, cost in line.readings] for line in lines]
+    middles = _stack([path[-1][1] for path in paths], heights, frame.bottom)
+    parts = [upright_axis(frame, scale, axis)]
+    for line, name, path, y in zip(lines, names, paths, middles, strict=True):
+        points = [f"{x:.0f} {y:.0f}" for x, y in path]
+        parts.append(
+            f'<g class="bp-series {line.classes}"><title>{text.escape(line.described)}</title>'
+            f'<path class="bp-tie" d="M{points[-1]}H{right + 4:.0f}L{right + 15:.0f} {y:.0f}"/>'
+            f'<path class="bp-course" d="M{" ".join(points)}"/>'
+            f'<path class="bp-stops" d="M{"h0M".join(points)}h0"/>'
+            f"{text.label(name, right + 19, y, 'bp-point')}</g>"
+        )
+    names_below, height = _stage_axis(frame, stages, xs, width)
+    return "".join((*parts, names_below)), height
+
+
+def _stack(wanted: Sequence[float], heights: Sequence[float], bottom: float) -> list[float]:
+    """The middles of labels that keep their order, as near their lines' ends as they can be."""
+    middles, floor = [], TOP - 8.0
+    for y, height in zip(wanted, heights, strict=True):
+        middles.append(max(y, floor + height / 2))
+        floor = middles[-1] + height / 2
+    for at in reversed(range(len(middles))):
+        middles[at] = min(middles[at], bottom - heights[at] / 2)
+        bottom = middles[at] - heights[at] / 2
+    return middles
+
+
+def _stage_axis(frame: Frame, stages: list[str], xs: list[float], width: int) -> tuple[str, float]:
+    """Names where they fit under their places; otherwise numbers, with a key."""
+    gap = xs[1] - xs[0]
+    room = min(gap - 6, 2 * xs[0])
+    names = [text.wrap(stage, room) for stage in stages[:MOST_STAGES]] if room > 40 else []
+    if names and all(map(_is_whole, stages, names)):
+        labels = (
+            text.label(n, x, frame.bottom + 8 + len(n) * 8, "bp-tick") for n, x in zip(names, xs, strict=True)
+        )
+        return "".join(labels), frame.bottom + 44
+    numbered = range(0, len(stages), ceil((text.width(str(len(stages))) + 8) / gap))
+    ticks = "".join(text.label((str(at + 1),), xs[at], frame.bottom + 16, "bp-tick") for at in numbered)
+    entries = (f"{at + 1}\xa0{text.shorten(stages[at], 200)}" for at in numbered)
+    key = text.wrap(" · ".join(entries), width, len(numbered) + 1)
+    top, height = frame.bottom + 34, len(key) * text.LINE
+    return ticks + text.label(key, 0, top + height / 2, "bp-quiet"), top + height + 4
+
+
+def _is_whole(name: str, lines: tuple[str, ...]) -> bool:
+    """Whether wrapping left every word in one piece."""
+    cut = len(lines[0])
+    return lines == (name,) or ("…" not in lines[-1] and not name[cut - 1 : cut + 1].isalnum())

@@ -1,0 +1,83 @@
+"""Text in SVG, which neither wraps nor can be measured before a browser draws it."""
+
+import html
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
+
+SIZE = 13
+LINE = 16
+# In em, a little over Inter's, which is the widest font that the charts ask for.
+_WIDTHS = {
+    character: em
+    for characters, em in (
+        ("abcdeghknopqsuvxyz?*_", 0.61),
+        ("0123456789$#&+<=>~EFJLPS", 0.66),
+        ("ijlI.,:;'|!· ", 0.31),
+        ('frt()[]{}/\\-"`', 0.45),
+        ("mwMW@%…", 1.02),
+    )
+    for character in characters
+}
+_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_BREAK = re.compile(r"[ /_-](?=[^ /_-]*$)")
+
+
+@lru_cache(maxsize=1 << 14)
+def escape(text: str) -> str:
+    return html.escape(_NOT_IN_XML.sub(" ", text))
+
+
+@lru_cache(maxsize=1 << 14)
+def width(text: str) -> float:
+    """An upper estimate, in pixels."""
+    return sum(map(_advance, text))
+
+
+@lru_cache(maxsize=1 << 12)
+def _advance(character: str) -> float:
+    if character in _WIDTHS or character.isascii():
+        return SIZE * _WIDTHS.get(character, 0.77)
+    kind = unicodedata.category(character)
+    if kind == "So":
+        return SIZE * 1.4
+    return SIZE * {"Mn": 0.0, "Ll": 0.78, "Pd": 1.0}.get(kind, 1.08)
+
+
+def shorten(text: str, room: float) -> str:
+    """Cut from the middle: names of settings often differ only at their ends."""
+    if width(text) <= room:
+        return text
+    half = (room - width("…")) / 2
+    return (
+        f"{text[: _fitting(text, half)].rstrip()}…{text[len(text) - _fitting(text[::-1], half) :].lstrip()}"
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def wrap(text: str, room: float, most: int = 2) -> tuple[str, ...]:
+    lines: list[str] = []
+    while len(lines) < most - 1 and (end := _fitting(text, room)) < len(text):
+        gap = _BREAK.search(text, end // 2, end)
+        end = gap.end() if gap else max(end, 1)
+        lines.append(text[:end].rstrip())
+        text = text[end:].lstrip()
+    return (*lines, shorten(text, room))
+
+
+def _fitting(text: str, room: float) -> int:
+    """How many of the first characters fit."""
+    return bisect_right(list(accumulate(map(_advance, text[: int(room)]))), room)
+
+
+def label(lines: tuple[str, ...], x: float, y: float, classes: str) -> str:
+    """Lines of text, centred on `y`."""
+    top = y - (len(lines) - 1) * LINE / 2 + 4.5
+    return "".join(
+        [
+            f'<text class="{classes}" x="{x:.0f}" y="{top + at * LINE:.1f}">{escape(line)}</text>'
+            for at, line in enumerate(lines)
+        ]
+    )

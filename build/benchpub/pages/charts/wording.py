@@ -1,0 +1,65 @@
+"""Phrases that several charts share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeVar
+
+from benchpub.method import display
+from benchpub.method.groups import Group
+from benchpub.method.runs import Run
+from benchpub.method.summaries import Summary
+from benchpub.pages.charts import text
+
+NAMED = 5
+T = TypeVar("T")
+
+
+def scope(group: Group) -> str:
+    includes = f" Cost includes: {group.cost_includes.rstrip('.')}." if group.cost_includes else ""
+    return f"{group.experiment.name}, {group.name}.{includes}"
+
+
+def bare(value: Fraction | None, unit: str) -> str:
+    """A cost with its currency sign, but without the name of a unit that the subtitle gives."""
+    return display.cost(value, unit) if unit in display.CURRENCY_SIGNS else display.amount(value, unit)
+
+
+def split_mean(summary: Summary) -> tuple[str, str]:
+    """A mean, and what limits it."""
+    whole = display.cost(summary.mean, summary.unit)
+    before, _, limits = str(summary).partition(whole)
+    return before + bare(summary.mean, summary.unit), limits.strip(" ()")
+
+
+def run_names(runs: Sequence[Run]) -> list[str]:
+    """A run goes by its setting, and by its id as well where the setting has several."""
+    counts = Counter(run.setting for run in runs)
+    return [run.setting if counts[run.setting] == 1 else f"{run.setting} · {run.id}" for run in runs]
+
+
+def not_drawn(missing: Sequence[tuple[str, str | None]], lacking: str) -> tuple[str, ...]:
+    """A note that names things without a value, by their reasons."""
+    if not missing:
+        return ()
+    by_reason: dict[str | None, list[str]] = {}
+    for name, reason in missing[:NAMED]:
+        by_reason.setdefault(reason, []).append(text.shorten(name, 500))
+    named = "; ".join(
+        ", ".join(names) + (f" ({text.shorten(reason, 900)})" if reason else "")
+        for reason, names in by_reason.items()
+    )
+    rest = f", and {len(missing) - NAMED:,} more" if len(missing) > NAMED else ""
+    return (f"Not drawn, {lacking}: {named}{rest}.",)
+
+
+def spread(ordered: Sequence[T], most: int) -> list[T]:
+    """At most so many, at even steps from the first to the last."""
+    if len(ordered) <= most:
+        return list(ordered)
+    return [ordered[n * (len(ordered) - 1) // (most - 1)] for n in range(most)]
+
+
+def spread_note(shown: int, total: int, noun: str, order: str) -> tuple[str, ...]:
+    note = f"Shows {shown:,} of {display.counted(total, noun)}, at even steps from {order}."
+    return (note,) if shown < total else ()
