@@ -20,8 +20,11 @@ _UNSEEN = re.compile(
 )
 # Hyphens and letters that Unicode keeps apart from the ASCII ones that they pass for.
 _LOOKALIKES = str.maketrans("\u2010ıøłđ" + "аеорсхуіѕј" + "οαι", "-iold" + "aeopcxyisj" + "oai")
-_BASE64 = re.compile(r"(?:[\w+/-]{60,}\r?\n)*[\w+/-]{4,}={0,2}", re.ASCII)
-_LEGIBLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]{4,}")
+# Words are made of the same digits, but have no capital or figure after their first letter.
+_BASE64 = re.compile(
+    r"(?<![\w+/-])(?=[\w+/-][a-z_/-]*+[A-Z0-9+])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{6,}+={0,2}", re.ASCII
+)
+_LEGIBLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+")
 
 
 class Edit(NamedTuple):
@@ -114,7 +117,7 @@ _ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
 
 
 def views(text: str) -> Iterator[View]:
-    """The text as it stands, and after each decoding. Every stage counts: `C:\\Users\\nick` has no newline."""
+    """The text as it stands and after each decoding. All count: `C:\\Users\\nick` has no newline."""
     view = plain(View(text))
     yield view
     for _ in range(DEEPEST_NESTING):
@@ -128,17 +131,23 @@ def views(text: str) -> Iterator[View]:
 
 
 def base64_texts(text: str) -> Iterator[tuple[Span, str]]:
-    """Each run of base64 that holds text. A prefix such as `id_` may be glued on, so all four starts are tried."""
+    """Each run of base64 that holds text. As a prefix may be glued on, all four starts are tried."""
     for run in _BASE64.finditer(text):
         digits = re.sub(r"[\r\n=]", "", run[0])
-        if len(digits) >= 6 and not re.fullmatch(r"[0-9a-f-]+", digits):
+        if digits.strip("0123456789abcdef-"):  # Or it is a hash.
             starts = range(4 if len(digits) > 12 else 1)
             if legible := [part for start in starts for part in _legible(digits[start:])]:
                 yield run.span(), "\n".join(legible)
 
 
+def base64_bytes(digits: str) -> bytes:
+    """From either alphabet, without padding."""
+    return base64.urlsafe_b64decode(digits[: len(digits) - (len(digits) % 4 == 1)] + "==")
+
+
 def _legible(digits: str) -> list[str]:
-    data = base64.urlsafe_b64decode(digits[: len(digits) - (len(digits) % 4 == 1)] + "==")
-    # Without its zeros, UTF-16 reads as ASCII. Short stretches of other bytes are legible by chance.
-    text = data.replace(b"\0", b"").decode(errors="replace")
+    data = base64_bytes(digits)
+    # PowerShell encodes UTF-16, in which every other byte of Latin text is zero.
+    text = data.decode("utf-16-le" if data[1::2].count(0) > len(data) / 4 else "utf-8", "replace")
+    # Short stretches of any bytes are legible by chance.
     return [part for part in _LEGIBLE.findall(text) if len(part) >= 10 or part == text]

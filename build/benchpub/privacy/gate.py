@@ -1,5 +1,6 @@
 """The last look at every file before it is published. It rewrites nothing: one hit stops the build."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -71,9 +72,10 @@ class Gate:
         elif suffix == "parquet":
             yield from self._in_table(path, parquet_texts(data))
         elif suffix == "csv":
-            if not self._screen.is_clear(data.removeprefix(b"\xef\xbb\xbf")):
+            if self._screen.suspect(data.removeprefix(codecs.BOM_UTF8)) is not None:
                 yield from self._in_table(path, csv_texts(data))
         elif not (path.startswith(THUMBNAILS) and _is_bare_image(data)):
+            data.decode()
             yield from self._in_text(path, suffix, data)
 
     def _in_archive(self, path: str, data: bytes) -> Iterator[Hit]:
@@ -96,11 +98,8 @@ class Gate:
                 yield from ((Place(path, column=column), each) for each in found if self._counts(each, ""))
 
     def _in_text(self, path: str, suffix: str, data: bytes) -> Iterator[Hit]:
-        offsets = self._screen.offsets(data)
-        if offsets:
-            data.decode()
         shown = 0
-        for start, passage in CUTS.get(suffix, LINES).passages(data, offsets):
+        for start, passage in CUTS.get(suffix, LINES).passages(data, self._screen):
             for finding in (self._in_short_passage if len(passage) < 4000 else self._in_passage)(
                 suffix, passage
             ):

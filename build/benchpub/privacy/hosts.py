@@ -48,7 +48,7 @@ _SECRET_PARAMETER = (
 )
 # Dotted names in code that end as a private host does.
 _CODE = (
-    r"(org|com|java|javax|jdk|sun|io|android|kotlin|scala|threading|self|this|env|settings|config|rc"
+    r"(py|org|com|java|javax|jdk|sun|io|android|kotlin|scala|threading|self|this|env|settings|config|rc"
     r"|torch|tensorflow|google\.protobuf|werkzeug|asgiref|gevent|django|vite|compose|docker-compose)\."
 )
 

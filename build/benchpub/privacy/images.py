@@ -81,4 +81,4 @@ def _orientation(image: Image.Image) -> int:
             orientation = exif.get(ExifTags.Base.Orientation)
         except UNREADABLE:
             return 1
-    return int(orientation) if orientation in range(1, 9) else 1
+    return orientation if isinstance(orientation, int) and 1 <= orientation <= 8 else 1

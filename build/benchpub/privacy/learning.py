@@ -22,7 +22,8 @@ _LABEL = "id|guid|uuid|name|login|handle|alias|e ?mail|mail|address|number|domai
 _QUALIFIER = "display|full|first|last|given|family|sur|nick|user|principal|e ?mail"
 _IDENTITY = re.compile(
     rf"(?:.* )?(?:(?:{_WHO})(?: ?(?:{_QUALIFIER}))?(?: ?(?:{_LABEL}))?|(?:{_WHAT}) ?(?:id|guid|uuid|arn)"
-    r"|(?:full|first|last|given|family|sur) ?name|resource ?(?:group|name)|api ?key|password|secret|(?:access|auth) ?token)s?"
+    r"|(?:full|first|last|given|family|sur) ?name"
+    r"|resource ?(?:group|name)|api ?key|password|secret|(?:access|auth) ?token)s?"
 )
 _MEASURE = re.compile(r"(?:.* )?(?:per|is|has|num|n|total|max|min|count) .*")
 _PART = re.compile(rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?")
@@ -31,7 +32,7 @@ _NOBODY = re.compile(
     r"n/?a|none|null|nan|true|false|yes|unknown|anonymous|default|admin|administrator|root|user|system|assistant|human"
     r"|test|tester|guest|local|localhost|runner|agent|model|bot|auto|main|public|private|internal|personal|team|self"
     r"|prod|production|dev|staging|openai|anthropic|google|microsoft|meta|azure|aws|github|\[redacted.*"
-    r"|\d{1,4}|-?\d*\.\d+|\d{4}-\d\d-\d\d([t ].*)?|.{0,2}"
+    r"|\d{1,4}|-?\d*\.\d+|\d{4}-\d\d-\d\d([t ].*)?"
 )
 LONGEST_NAME_WORDS = 6
 
@@ -92,7 +93,10 @@ def _terms_of(value: str) -> Iterator[str]:
     """The value, and the names within `Jane Doe <jane.doe@corp.com>; CORP\\jdoe`."""
     parts = [value, *re.split(r"[<>;|\n]", value)]
     parts += re.findall(r"(?<![\w.-])([^\W\d_]+[._][\w.]+)@", value) + re.findall(r"^\w+\\(\w+)$", value)
-    for part in map(str.strip, parts):
-        if len(part.split()) <= LONGEST_NAME_WORDS and len(part) <= 300 and "\n" not in part:
-            if not _NOBODY.fullmatch(part.lower()) or (len(part) == 2 and not part.isascii()):
-                yield part
+    yield from filter(_could_be_a_name, map(str.strip, parts))
+
+
+def _could_be_a_name(text: str) -> bool:
+    """`user` also holds a chat's prompts. Two letters make a name only in Chinese and the like."""
+    is_brief = len(text.split()) <= LONGEST_NAME_WORDS and len(text) <= 300 and "\n" not in text
+    return is_brief and len(text.encode(errors="replace")) > 2 and not _NOBODY.fullmatch(text.lower())

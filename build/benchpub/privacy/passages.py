@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchpub.privacy.decoding import INLINE_TAGS, Span
+from benchpub.privacy.screen import Screen
 
 _BLOCK_TAG = re.compile(rf"<(?!/?(?:{INLINE_TAGS})[ />])/?[A-Za-z]".encode())
 _TAG = re.compile(r"(<[A-Za-z/!?][^<>]*>)")
@@ -28,12 +29,12 @@ class Cut(NamedTuple):
     """The passage that holds an offset."""
     decode: Callable[[str], Iterable[str]]
 
-    def passages(self, data: bytes, offsets: Iterable[int]) -> Iterator[tuple[int, bytes]]:
-        reached = 0
-        for offset in offsets:
-            if offset >= reached:
-                start, reached = self.around(data, offset)
-                yield start, data[start:reached]
+    def passages(self, data: bytes, screen: Screen) -> Iterator[tuple[int, bytes]]:
+        end = 0
+        while end < len(data) and (offset := screen.suspect(data, end)) is not None:
+            start, end = self.around(data, offset)
+            yield start, data[start:end]
+            end = max(end, offset + 1)
 
 
 def without_drawings(markup: str) -> str:

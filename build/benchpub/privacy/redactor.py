@@ -7,13 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchpub.privacy.decoding import Span, View, base64_texts, plain, views
 from benchpub.privacy.rules import RULES
-from benchpub.privacy.screen import Screen
+from benchpub.privacy.screen import Screen, leads
 from benchpub.privacy.terms import Terms
 
 TERM = "private term"
@@ -38,21 +37,26 @@ class Redactor:
 
     @cached_property
     def screen(self) -> Screen:
-        return Screen(self._terms.anchors())
+        return Screen(self._terms.triggers())
 
     def find(self, text: str) -> tuple[Finding, ...]:
         """Every identifier, in order. They may overlap."""
-        return self._remembered(text) if len(text) < 2000 else self._find(text)
+        return self._remembered(text)
 
     def find_among(self, values: pa.Array) -> dict[str, tuple[Finding, ...]]:
         """Those of many distinct texts that hold an identifier."""
         if not len(values := values.drop_null().cast(pa.large_string())):
             return {}
         lines = pc.binary_join_element_wise(values, *pa.array(["", "\n"], pa.large_string()))
-        ends = np.frombuffer(lines.buffers()[1], np.int64)[1 : len(lines) + 1]
-        offsets = self.screen.offsets(lines.buffers()[2].to_pybytes()[: ends[-1]])
-        suspects = values.take(np.unique(np.searchsorted(ends, offsets, side="right")))
-        return {text: found for text in suspects.to_pylist() if (found := self.find(text))}
+        ends = memoryview(lines.buffers()[1].to_pybytes()).cast("q")[1 : len(lines) + 1]
+        data = lines.buffers()[2].to_pybytes()[: ends[-1]]
+        private, start, row = {}, 0, -1
+        while row + 1 < len(lines) and (offset := self.screen.suspect(data, start)) is not None:
+            row = max(row + 1, bisect_right(ends, offset))
+            start = ends[row] - 1
+            if found := self.find(text := values[row].as_py()):
+                private[text] = found
+        return private
 
     def scrub(self, text: str) -> str:
         # A marker gives its neighbours a word's edge, which can make an identifier of them.
@@ -63,7 +67,7 @@ class Redactor:
         return text
 
     def _find(self, text: str, depth: int = 0) -> tuple[Finding, ...]:
-        if self.screen.is_clear(text.encode(errors="surrogatepass")):
+        if self.screen.suspect(text.encode(errors="surrogatepass")) is None:
             return ()
         readings = list(views(text))
         found = {
@@ -77,15 +81,12 @@ class Redactor:
         )
 
     def _as_written(self, text: str, depth: int) -> Iterator[Finding]:
-        rules, wordy = self.screen.leads(text)
-        for rule in rules:
-            yield from (Finding(start, end, rule.kind, text[start:end]) for start, end in rule.spans(text))
-        if wordy:
-            yield from (Finding(start, end, TERM, text[start:end]) for start, end in self._terms.spans(text))
-            for span, decoded in base64_texts(text) if depth < DEEPEST_BASE64 else ():
-                yield from (
-                    Finding(*span, inner.kind, inner.value) for inner in self._find(decoded, depth + 1)
-                )
+        rules, has_base64 = leads(text)
+        spans = [(rule.kind, rule.spans(text)) for rule in rules] + [(TERM, self._terms.spans(text))]
+        yield from (Finding(start, end, kind, text[start:end]) for kind, each in spans for start, end in each)
+        if depth < DEEPEST_BASE64 and (has_base64 or self._terms.base64_parts):
+            for span, decoded in base64_texts(text):
+                yield from (Finding(*span, *inner[2:]) for inner in self._find(decoded, depth + 1))
 
     @cached_property
     def _public_pattern(self) -> re.Pattern[str]:

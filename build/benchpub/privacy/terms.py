@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import AhoCorasick
@@ -24,25 +25,32 @@ def term_key(term: str) -> str:
 
 class Terms:
     def __init__(self, terms: Iterable[str]) -> None:
-        self._written = sorted(set(terms))
-        self._keys = [key for key in dict.fromkeys(map(term_key, self._written)) if _WORD.search(key)]
-        self._spellings = sorted({spelling for key in self._keys for spelling in _spellings(key)})
-        self._matcher = AhoCorasick(self._spellings)
-
-    def anchors(self) -> set[str]:
-        """Text that holds a term, and needs no decoding, holds one of these."""
-        words = {max(_WORD.findall(spelling), key=len) for spelling in self._spellings}
+        written = set(terms)
+        self._keys = sorted(key for key in set(map(term_key, written)) if _WORD.search(key))
+        self._matcher = AhoCorasick([spelling for key in self._keys for spelling in _spellings(key)])
         # Base64 of ASCII has a shape that gives it away. That of other text has none.
-        foreign = {
-            form
-            for term in self._written
-            if not term.isascii()
-            for form in (term, term.lower(), term.upper())
-        }
-        return words | {anchor for form in foreign for anchor in _base64_anchors(form)}
+        forms = (
+            form for term in written if not term.isascii() for form in (term, term.lower(), term.upper())
+        )
+        self.base64_parts = sorted({part for form in forms for part in _base64_parts(form)})
+
+    def triggers(self) -> list[str]:
+        """Text that holds a term, and needs no decoding, matches one of these whatever its case."""
+        starts: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        for first, *rest in (_WORD.findall(key) for key in self._keys if key.isascii()):
+            if rest:
+                starts["", ""].add(f"{first}[^a-z0-9<]*(?:<|{rest[0]})")
+            elif first.isdigit() or (first.isalpha() and len(first) < 4):
+                # These lie within most numbers and words, so they come with their edges.
+                edge = "[^0-9]" if first.isdigit() else "[^a-z]"
+                starts[f"(?:^|{edge})", f"(?:{edge}|$)"].add(first)
+            else:
+                starts["", ""].add(first)
+        triggers = [f"{left}(?:{'|'.join(sorted(words))}){right}" for (left, right), words in starts.items()]
+        return [*triggers, *map(re.escape, self.base64_parts)]
 
     def spans(self, text: str) -> Iterator[Span]:
-        if not self._spellings:
+        if not self._keys:
             return
         spaced = View(text).rewritten(_SEPARATORS, lambda _: " ")
         found = self._matcher.find_matches_as_indexes(spaced.text.lower(), overlapping=True)
@@ -55,7 +63,7 @@ def _spellings(key: str) -> set[str]:
     return {key, joined} if len(joined) >= LONG_TERM and not joined.isdigit() else {key}
 
 
-def _base64_anchors(term: str) -> Iterator[str]:
+def _base64_parts(term: str) -> Iterator[str]:
     for skipped in range(3):
         data = term.encode(errors="replace")[skipped:]
         if whole := data[: len(data) // 3 * 3]:

@@ -1,6 +1,5 @@
 """The files that a study refers to: where they may lie, and what each must pass to be published."""
 
-import base64
 import os
 import posixpath
 import re
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpub.hashing import digest_bytes
+from benchpub.privacy.decoding import base64_bytes
 from benchpub.privacy.gate import document_text
 from benchpub.privacy.image_metadata import image_format
 from benchpub.privacy.ocr import repaired
@@ -91,7 +91,7 @@ class Inspector:
                     file == source for file, _ in self._signoffs
                 )
                 entry = f"{{file: {source}, sha256: {digest.sha256}}}"
-                fix = f"{advice} through it yourself, then sign it off: add {entry} to privacy.signoffs in study.yml."
+                fix = f"{advice} through it yourself, then sign it off: add {entry} to privacy.signoffs."
                 self._report.problems.error("sign-off", Place(source), cause + stale, fix)
 
         if image_format(data):
@@ -184,5 +184,4 @@ def _check_blackout(source: str, picture: "Picture", use: Use) -> None:
 
 
 def _embedded_bytes(uri: str) -> bytes:
-    digits = re.sub(r"[^\w+/-]", "", unquote(uri.partition(",")[2]))
-    return base64.urlsafe_b64decode(digits[: len(digits) - (len(digits) % 4 == 1)] + "==")
+    return base64_bytes(re.sub(r"[^\w+/-]", "", unquote(uri.partition(",")[2])))

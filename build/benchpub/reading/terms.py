@@ -58,7 +58,7 @@ def require_terms(root: Path, config: StudyConfig, problems: Problems) -> None:
         place, undo = Place(MARKER_FILE), "delete this file"
     else:
         return
-    fix = f"Put them in {TERMS_FILE} or the variable {TERMS_VARIABLE}, one a line. If it no longer has any, {undo}."
+    fix = f"Put them in {TERMS_FILE} or the variable {TERMS_VARIABLE}, one a line. If it has none, {undo}."
     problems.error("terms-missing", place, "This study has private terms, but none is set here.", fix)
 
 
