@@ -1,3 +1,17 @@
 """Turn private benchmark measurements into a public report that anyone can check."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+__all__ = ["Built", "Problem", "Results", "StudyError", "Verification", "build", "check", "load", "verify"]
+
+if TYPE_CHECKING:
+    from benchpub.api import Built, Problem, Results, StudyError, Verification, build, check, load, verify
+else:
+
+    def __getattr__(name: str) -> object:
+        # On first use, so that the command line starts without Arrow.
+        if name in __all__:
+            return getattr(import_module("benchpub.api"), name)
+        raise AttributeError(f"module 'benchpub' has no attribute {name!r}")

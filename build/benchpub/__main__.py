@@ -1,3 +1,3 @@
-from benchpub.cli import main
+from benchpub.cli import run
 
-main()
+run()

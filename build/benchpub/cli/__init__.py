@@ -1,5 +1,7 @@
 """Arguments in, messages out. Each command imports its work when it runs, so `--help` stays quick."""
 
+import os
+import sys
 from importlib import import_module
 
 import click
@@ -51,3 +53,20 @@ def main() -> None:
 
     Exit status: 0 if all is well, 1 if the study or site is at fault, 2 if the call is.
     """
+
+
+class _WithoutPandas:
+    """Wherever pandas is installed, pyarrow imports it, which takes longer than a small build."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
+def run() -> None:
+    """The console script. It owns its process, as a caller of `main` or the API does not."""
+    sys.meta_path.insert(0, _WithoutPandas)
+    # Starting numpy's matrix threads costs more than they save here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    main(prog_name="benchpub")

@@ -26,7 +26,7 @@ class Prompts(NamedTuple):
     corrections: int | None
     clarifications: int | None
     self_reviews: int | None
-    builds: int = 1
+    builds: int
 
     @property
     def authoring(self) -> int | None:
@@ -48,14 +48,14 @@ NOT_TIMED = BuildTime(None, None, "Not timed")
 
 def prompts_of(stated: Stated, turns: Sequence[Stated]) -> Prompts:
     if not turns:
-        return Prompts(*map(stated.values.get, COLUMN_OF_KIND.values()))
+        return Prompts._make([*map(stated.values.get, COLUMN_OF_KIND.values()), 1])
     kinds = Counter(turn.values["kind"] for turn in turns)
     for kind, column in COLUMN_OF_KIND.items():
         stated.must_equal(column, kinds[kind], "its turns give")
     if not kinds["build"]:
         fix = "List every turn of a run, or none: counts and times come from them."
         turns[0].error("no-build-turn", "kind", f"Run {stated.values['run']} has no build turn.", fix)
-    return Prompts(*(kinds[kind] for kind in COLUMN_OF_KIND), builds=kinds["build"])
+    return Prompts._make(kinds[kind] for kind in (*COLUMN_OF_KIND, "build"))
 
 
 def build_time_of(stated: Stated, turns: Sequence[Stated]) -> BuildTime:

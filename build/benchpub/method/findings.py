@@ -1,4 +1,4 @@
-"""Did higher cost buy more? The cheapest way to each set of passed checks, and what dearer settings changed."""
+"""Did higher cost buy more? The cheapest way to each set of passed checks, and what the dearer changed."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

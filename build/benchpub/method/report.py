@@ -103,6 +103,9 @@ def apply_method(study: Study, problems: Problems) -> Report:
         spec.id: _experiment(study, spec, by_experiment[spec.id], problems)
         for spec in study.config.experiments
     }
+    for name in sorted({item.experiment for item in study.frozen} - experiments.keys()):
+        message, fix = f"Experiment {name} is frozen, but is gone.", "Keep it declared, with an amendment."
+        problems.error("breach", Place(CONFIG_FILE), message, fix)
     return Report(study, runs, experiments)
 
 

@@ -107,6 +107,11 @@ def _run(
     if gates:
         reasons = tuple(shortfalls(gates, finals, stated)) if completed else (NOT_COMPLETED[facts["status"]],)
     stages = stages_of(readings) if readings else ()
+    cost = cost_of(stated, experiment.unit or config.unit, stages, cards, config.prices)
+    if experiment.demonstration and cost.amount is not None:
+        stated.error(
+            "demonstration", "cost", "A demonstration is no measurement, and has no cost.", "Remove it."
+        )
     return Run(
         id=facts["run"],
         experiment=experiment.id,
@@ -115,7 +120,7 @@ def _run(
         status=facts["status"],
         facts=facts,
         row=stated.row,
-        cost=cost_of(stated, experiment.unit or config.unit, stages, cards, config.prices),
+        cost=cost,
         accepted=not reasons if gates else None,
         shortfalls=reasons,
         counted=completed and not reasons,

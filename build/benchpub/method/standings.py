@@ -72,19 +72,10 @@ class Standings:
         """Between two rows, by their positions."""
         return self.results.test(ahead, behind) if self.results else None
 
-    def separates(self, ahead: Standing, behind: Standing) -> bool:
-        """Whether the data shows the first to be better."""
-        if ahead.rank >= behind.rank:
-            return False
-        if test := self.paired_test(self.rows.index(ahead), self.rows.index(behind)):
-            return test.separates and test.wins > test.losses
-        above, _ = _separated_by_intervals([ahead, behind], 1 if self.scoring.rubric.lower_is_better else -1)
-        return bool(above[1])
-
     def separates(self, one: Standing, other: Standing) -> bool:
-        """Whether the data tell two rows apart: by a paired test, else by intervals, else by any difference."""
+        """Whether the data tell two rows apart: by a paired test, else by intervals, else by any gap."""
         if test := self.paired_test(self.rows.index(one), self.rows.index(other)):
-            return test.separates
+            return test.separates and (test.wins > test.losses) == (one.rank < other.rank)
         lower, higher = sorted(row.interval or (float(row.score),) * 2 for row in (one, other))
         return lower[1] < higher[0]
 

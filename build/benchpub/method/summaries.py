@@ -44,6 +44,11 @@ class Average(NamedTuple):
     values: tuple[Fraction, ...]
     out_of: int
 
+    @property
+    def partly(self) -> str | None:
+        """R4: a mean over part of its runs says so."""
+        return f"{len(self.runs):,} of {self.out_of:,}" if 0 < len(self.runs) < self.out_of else None
+
 
 class Coverage(NamedTuple):
     """What a summary's runs passed on one rubric."""
@@ -155,7 +160,7 @@ class Summary:
         text = display.cost(value, self.unit)
         if value is None:
             return text
-        limits = [f"{self.n:,} of {len(self.counted):,}"] if self.n < len(self.counted) else []
+        limits = [self.costs.partly] if self.costs.partly else []
         limits += ["estimated"] if self.estimated else []
         text = f"at least {text}" if self.at_least else text
         return f"{text} ({', '.join(limits)})" if limits else text

@@ -50,7 +50,9 @@ class ColumnMapping(Model):
     """How `benchpub import table` reads a foreign table."""
 
     columns: dict[Id, Text | None] = Field({}, description="The header for each role; none to leave it out.")
-    scores: tuple[Text, ...] = Field((), description="Headers of scores, a rubric each. The first is the main.")
+    scores: tuple[Text, ...] = Field(
+        (), description="Headers of scores, a rubric each. The first is the main."
+    )
     lower_is_better: tuple[Text, ...] = Field((), description="Headers of scores such as an error rate.")
     max_score: ExactAmount | None = Field(None, description="The top of the scores' scale.")
     check_columns: tuple[Text, ...] = Field((), description="Headers, or patterns, that each name a check.")

@@ -77,6 +77,9 @@ class Waiver(Model):
     cohort: Id | None = Field(None, description="All cohorts by default.")
     rubric: Id | None = Field(None, description="Every rubric with this check by default.")
 
+    def applies(self, cohort: str, rubric: str, check: str) -> bool:
+        return self.check == check and self.cohort in (None, cohort) and self.rubric in (None, rubric)
+
 
 class PartialAssessment(Model):
     """Verdicts known to be incomplete: a missing one makes the score unknown. Absent keys match all."""
@@ -143,6 +146,7 @@ class Screenshot(Model):
 
 class Showcase(Model):
     reference: Text | None = Field(None, description="A self-contained HTML file, shown live in a sandbox.")
+    reference_sha256: Sha256 | None = Field(None, description="Stands for the reference in a download.")
     scenes: tuple[Scene, ...] = Field((), description="Taken from the screenshots where none is declared.")
     screenshots: tuple[Screenshot, ...] = ()
 
@@ -181,6 +185,5 @@ class Experiment(Model):
 
     def waived(self, cohort: str, rubric: Rubric) -> dict[int, str]:
         """By a check's position in the rubric, why it is waived in the cohort."""
-        applying = (w for w in self.waivers if w.cohort in (None, cohort) and w.rubric in (None, rubric.id))
-        reasons = {waiver.check: waiver.reason for waiver in applying}
-        return {at: reasons[check.id] for at, check in enumerate(rubric.checks) if check.id in reasons}
+        checks = list(enumerate(rubric.checks)) if self.waivers else []
+        return {at: w.reason for w in self.waivers for at, c in checks if w.applies(cohort, rubric.id, c.id)}

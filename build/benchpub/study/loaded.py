@@ -15,6 +15,7 @@ from benchpub.study.problems import Place
 from benchpub.study.values import TableName
 
 Indices = NDArray[np.int64]
+FrozenKind = Literal["material", "rubric", "reference"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Table:
         return bool(self.data[column].null_count < self.data.num_rows)
 
     def take(self, rows: Indices) -> "Table":
+        if np.array_equal(rows, np.arange(self.data.num_rows)):
+            return self
         decimals = {name: places[rows] for name, places in self.decimals.items()}
         return Table(self.data.take(rows), self.file, self.lines[rows], decimals)
 
@@ -80,13 +83,17 @@ class FrozenItem:
     """A material, rubric or reference whose hash `benchpub freeze` recorded."""
 
     experiment: str
-    kind: Literal["material", "rubric", "reference"]
+    kind: FrozenKind
     id: str
     frozen_sha256: str
     sha256: str | None
-    """Its hash today; None where it is gone."""
+    """Its hash when it was next frozen, or else today; None where it is gone."""
     earlier_amendments: tuple[Amendment, ...] = ()
     """Those that the experiment already had when this was frozen."""
+
+    @property
+    def key(self) -> tuple[str, FrozenKind, str]:
+        return self.experiment, self.kind, self.id
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from benchpub.cli.study_argument import study_argument
+
+
+@click.command("freeze")
+@study_argument
+def command(study: Path) -> None:
+    """Record the hashes of prompts, rubrics and references.
+
+    They go into data/frozen.json. A later build refuses a change until a new amendment explains it.
+
+    \b
+    Example:
+      benchpub freeze my-study
+    """
+    from benchpub.publish.freezing import freeze
+
+    frozen = freeze(study)
+    for item in frozen:
+        click.echo(f"{item.frozen_sha256}  {item.experiment}: {item.kind} {item.id}")
+    click.echo("Recorded in data/frozen.json. Commit it." if frozen else "Nothing new to freeze.")

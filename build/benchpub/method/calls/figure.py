@@ -1,0 +1,50 @@
+"""A figure with its working."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from benchpub.method.comparisons import Comparison
+from benchpub.method.groups import Group
+from benchpub.method.runs import Run
+
+Names = str | list[str]
+SPELT_OUT_UP_TO = 12
+
+
+class CallError(Exception):
+    """A call names something unknown, asks for what a rule forbids, or claims something false."""
+
+    def __init__(self, message: str, fix: str | None = None) -> None:
+        super().__init__(message)
+        self.message, self.fix = message, fix
+
+
+class Figure(NamedTuple):
+    value: Fraction | None
+    unit: str | None
+    text: str
+    """As it stands in a sentence, with its unit and any label that the rules ask for."""
+    about: str
+    """What it is a figure of."""
+    formula: str
+    runs: Sequence[Run]
+    measure: Callable[[Run], str] = lambda run: str(run.cost)
+    """What each run contributes."""
+    notes: Sequence[str] = ()
+    compared: tuple[Group, Comparison] | None = None
+
+
+def labelled(text: str, *labels: str | bool | None) -> str:
+    shown = [label for label in labels if isinstance(label, str)]
+    return f"{text} ({'; '.join(shown)})" if shown else text
+
+
+def sum_formula(terms: Sequence[Fraction], show: Callable[[Fraction], str]) -> str:
+    if len(terms) > SPELT_OUT_UP_TO:
+        return f"the sum of {len(terms):,} values"
+    return " + ".join(map(show, terms))
+
+
+def mean_formula(terms: Sequence[Fraction], show: Callable[[Fraction], str]) -> str:
+    return f"({sum_formula(terms, show)}) / {len(terms):,}" if len(terms) > 1 else "The one value"

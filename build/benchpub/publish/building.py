@@ -1,0 +1,104 @@
+"""`build` and `check`: the same work, with and without a place to put it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from benchpub.integrity.manifest import SEAL_FILES, seal
+from benchpub.integrity.staging import staged_site
+from benchpub.method import METHOD_VERSION
+from benchpub.pages.fingerprint import renderer_fingerprint
+from benchpub.privacy.redactor import Redactor
+from benchpub.publish.contents import Progress, press_for, publish_all
+from benchpub.publish.manuscript import Manuscript, open_manuscript
+from benchpub.publish.press import Ledger, Press, discard, writing_to
+from benchpub.reading.terms import add_terms, read_terms
+from benchpub.study.problems import Problem, Problems, StudyError
+
+if TYPE_CHECKING:
+    from benchpub.integrity.signing import Signer
+
+
+class Built(NamedTuple):
+    site: Path
+    runs: int
+    files: int
+    problems: list[Problem]
+    """Warnings and notes."""
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
+
+
+def build(
+    source: Path,
+    out: Path,
+    *,
+    signer: "Signer | None" = None,
+    previous: Path | str | None = None,
+    table_options: Mapping[str, Any] | None = None,
+    progress: Progress = no_progress,
+) -> Built:
+    """Raises `StudyError`, and then `out` is as it was."""
+    problems = Problems()
+    with (
+        _study_folder(source, table_options or {}, problems) as root,
+        open_manuscript(root, problems, record=True) as manuscript,
+        staged_site(out, source) as staged,
+    ):
+        ledger = make_site(manuscript, press_for(manuscript, writing_to(staged)), signer, progress)
+        if previous:
+            from benchpub.integrity.diff import hold_to_release
+
+            hold_to_release(previous, staged, problems)
+            problems.raise_errors()
+    return Built(out, len(manuscript.report.runs), len(ledger.entries), manuscript.messages)
+
+
+def check(root: Path, progress: Progress = no_progress) -> list[Problem]:
+    try:
+        with open_manuscript(root, Problems()) as manuscript:
+            make_site(manuscript, press_for(manuscript, discard), None, progress)
+    except StudyError as error:
+        return list(error.problems)
+    return manuscript.messages
+
+
+def make_site(manuscript: Manuscript, press: Press, signer: "Signer | None", progress: Progress) -> Ledger:
+    problems = manuscript.problems
+    ledger = publish_all(manuscript, press, progress)
+    ledger.links.check({*ledger.entries, *SEAL_FILES}, problems)
+    problems.raise_errors()
+    title = manuscript.report.study.config.title
+    facts: dict[str, Any] = {"title": title, "method": METHOD_VERSION, "renderer": renderer_fingerprint()}
+    press.publish(seal(list(ledger.entries.values()), facts, signer), sealed := Ledger())
+    problems.extend(sealed.problems)
+    problems.raise_errors()
+    ledger.merge(sealed)
+    return ledger
+
+
+@contextmanager
+def _study_folder(source: Path, options: Mapping[str, Any], problems: Problems) -> Iterator[Path]:
+    """A study as it is, or for a lone table one made for the occasion."""
+    if not source.is_file():
+        yield source
+        return
+    from benchpub.reading.single_table import study_from_table
+
+    # Terms that the author keeps here, or in the study that the table lies in, hold for the table too.
+    folders = (Path(), source.parent, source.resolve().parent.parent)
+    terms = sorted({term for folder in folders for term in read_terms(folder)})
+    with TemporaryDirectory() as folder:
+        try:
+            add_terms(Path(folder), terms)
+            study_from_table(source, Path(folder), options, problems)
+            problems.raise_errors()
+        except StudyError as error:
+            scrub = Redactor({*terms, *read_terms(Path(folder))}).scrub
+            found = dict.fromkeys((*problems, *error.problems))
+            raise StudyError([problem.scrubbed(scrub) for problem in found]) from None
+        yield Path(folder)

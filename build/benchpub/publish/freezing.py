@@ -1,0 +1,31 @@
+"""`freeze`: record today's hashes of the materials, rubrics and references."""
+
+from pathlib import Path
+
+from benchpub.publish.manuscript import open_manuscript
+from benchpub.reading.frozen import FROZEN_FILE, current_hashes, frozen_json
+from benchpub.study.loaded import FrozenItem
+from benchpub.study.problems import Place, Problems, StudyError
+
+
+def freeze(root: Path) -> list[FrozenItem]:
+    """Return what was newly frozen. A change that no amendment explains is refused, as in a build."""
+    with open_manuscript(root, Problems(), runs_needed=False) as manuscript:
+        study = manuscript.report.study
+    amendments = {experiment.id: experiment.amendments for experiment in study.config.experiments}
+    latest = {item.key: item for item in study.frozen}
+    new = [
+        FrozenItem(*key, sha256, sha256, amendments[key[0]])
+        for key, sha256 in current_hashes(study).items()
+        if key not in latest or latest[key].frozen_sha256 != sha256
+    ]
+    temporary = root / f"{FROZEN_FILE}.new"
+    try:
+        # Earlier hashes stay, so that the site goes on showing what changed.
+        temporary.write_bytes(frozen_json([*study.frozen, *new]))
+        temporary.replace(root / FROZEN_FILE)
+    except OSError as error:
+        raise StudyError.at(
+            "unwritable", Place(FROZEN_FILE), f"It cannot be written: {error.strerror}."
+        ) from None
+    return new

@@ -1,0 +1,80 @@
+"""The one way into a site: every file is wrapped, scanned and hashed here before it is written."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchpub.hashing import Digest, digest_bytes
+from benchpub.integrity.manifest import Entry
+from benchpub.pages.page import Page, SearchEntry
+from benchpub.privacy.gate import Gate
+from benchpub.study.output import Output
+from benchpub.study.problems import Place, Problems
+from benchpub.theme.links import LinkBook
+from benchpub.theme.site import Shell
+
+Write = Callable[[str, bytes], None]
+
+
+@dataclass
+class Ledger:
+    """What has gone through the press."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    links: LinkBook = field(default_factory=LinkBook)
+    search: dict[str, tuple[SearchEntry, ...]] = field(default_factory=dict)
+    problems: Problems = field(default_factory=Problems)
+
+    @property
+    def digests(self) -> dict[str, Digest]:
+        return {path: entry.digest for path, entry in self.entries.items()}
+
+    def enter(self, entry: Entry) -> None:
+        if self.entries.setdefault(entry.path, entry).digest != entry.digest:
+            message, fix = "Two different files would be published under this name.", "Rename your page."
+            self.problems.error("name-taken", Place(entry.path), message, fix)
+
+    def merge(self, other: "Ledger") -> None:
+        for entry in other.entries.values():
+            self.enter(entry)
+        self.links.merge(other.links)
+        self.search |= other.search
+        self.problems.extend(other.problems)
+
+
+@dataclass(frozen=True)
+class Press:
+    shell: Shell
+    gate: Gate
+    write: Write
+
+    def publish(self, items: Iterable[Page | Output], ledger: Ledger) -> None:
+        for item in items:
+            if isinstance(item, Page):
+                ledger.links.add(item)
+                if item.search:
+                    ledger.search[item.path] = item.search
+                item = Output(item.path, self.shell.wrap(item))
+            ledger.enter(Entry(item.path, digest_bytes(item.data), item.details))
+            if leaks := self.gate.scan(item.path, item.data):
+                ledger.problems.extend(leaks)
+            else:
+                self.write(item.path, item.data)
+
+
+def writing_to(folder: Path) -> Write:
+    made: set[str] = set()
+
+    def write(path: str, data: bytes) -> None:
+        if (parent := path.rpartition("/")[0]) not in made:
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+            made.add(parent)
+        # Joining paths as text takes a third off the time of a small file.
+        with open(f"{folder}/{path}", "wb") as file:  # noqa: PTH123
+            file.write(data)
+
+    return write
+
+
+def discard(path: str, data: bytes) -> None:
+    """For `check`, which makes the whole site and writes none of it."""

@@ -1,0 +1,93 @@
+"""data/frozen.json: the hashes that `benchpub freeze` recorded, beside what the study holds today."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from benchpub.hashing import digest_bytes
+from benchpub.reading import limits
+from benchpub.reading.documents import read_document
+from benchpub.study.experiment import Amendment, Experiment, Rubric
+from benchpub.study.loaded import FrozenItem, FrozenKind, Study
+from benchpub.study.problems import Place, StudyError
+from benchpub.study.values import Id, Model, Sha256
+
+FROZEN_FILE = "data/frozen.json"
+Key = tuple[str, FrozenKind, str]
+
+
+class _Entry(Model):
+    experiment: Id
+    kind: FrozenKind
+    id: Id
+    sha256: Sha256
+    earlier_amendments: tuple[Amendment, ...] = ()
+
+
+class _Record(Model):
+    format: Literal[1] = 1
+    frozen: tuple[_Entry, ...]
+
+
+def read_frozen(root: Path, study: Study) -> list[FrozenItem]:
+    if not (root / FROZEN_FILE).exists():
+        return []
+    limits.check_inside(root, FROZEN_FILE)
+    try:
+        record = _Record.model_validate(read_document(root / FROZEN_FILE, FROZEN_FILE))
+    except ValidationError:
+        message = "This is not what `benchpub freeze` writes."
+        raise StudyError.at(
+            "frozen", Place(FROZEN_FILE), message, "Restore it from version control."
+        ) from None
+    next_hash, items = current_hashes(study), []
+    for entry in reversed(record.frozen):
+        key = (entry.experiment, entry.kind, entry.id)
+        items.append(FrozenItem(*key, entry.sha256, next_hash.get(key), entry.earlier_amendments))
+        next_hash[key] = entry.sha256
+    return items[::-1]
+
+
+def frozen_json(items: Sequence[FrozenItem]) -> bytes:
+    entries = tuple(
+        _Entry(
+            experiment=item.experiment,
+            kind=item.kind,
+            id=item.id,
+            sha256=item.frozen_sha256,
+            earlier_amendments=item.earlier_amendments,
+        )
+        for item in items
+    )
+    return (_Record(frozen=entries).model_dump_json(indent=1) + "\n").encode()
+
+
+def current_hashes(study: Study) -> dict[Key, str]:
+    return {
+        (experiment.id, kind, name): sha256
+        for experiment in study.config.experiments
+        for kind, name, sha256 in _hashes(study, experiment)
+    }
+
+
+def _hashes(study: Study, experiment: Experiment) -> Iterator[tuple[FrozenKind, str, str]]:
+    for material in experiment.materials:
+        file = study.files.get(material.file or "")
+        if sha256 := file.digest.sha256 if file else material.sha256:
+            yield "material", material.id, sha256
+    for rubric in experiment.rubrics:
+        yield "rubric", rubric.id, _rubric_hash(rubric)
+    if showcase := experiment.showcase:
+        file = study.files.get(showcase.reference or "")
+        if sha256 := file.digest.sha256 if file else showcase.reference_sha256:
+            yield "reference", "reference", sha256
+
+
+def _rubric_hash(rubric: Rubric) -> str:
+    """Of what the rubric says, not of how study.yml lays it out."""
+    said = rubric.model_dump(exclude_defaults=True)
+    text = json.dumps(said, sort_keys=True, default=lambda number: f"{number.normalize():f}")
+    return digest_bytes(text.encode()).sha256

@@ -1,0 +1,118 @@
+"""A study folder in, one `Study` out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from benchpub.privacy.redactor import Redactor
+from benchpub.reading.config import read_config
+from benchpub.reading.declarations import check_declarations
+from benchpub.reading.download import inputs_of
+from benchpub.reading.frozen import read_frozen
+from benchpub.reading.references import link
+from benchpub.reading.sanitise import Sanitised, sanitise
+from benchpub.reading.tables import find_table, read_table
+from benchpub.study.config import CONFIG_FILE, StudyConfig
+from benchpub.study.loaded import Study, Table
+from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.tables import INPUT_TABLES, TableSpec, published_specs
+from benchpub.study.values import TableName
+
+# What can be said of the tables without knowing what a broken study.yml meant.
+KINDS_NOT_NEEDING_CONFIG = ("duplicate", "unknown-run")
+
+
+class Source(NamedTuple):
+    """A study's files, read and sanitised but not yet checked against each other."""
+
+    root: Path
+    sanitised: Sanitised
+    claimed: Mapping[str, Table]
+    config_is_sound: bool
+
+    @property
+    def redactor(self) -> Redactor:
+        return self.sanitised.redactor
+
+
+def read_source(root: Path, problems: Problems) -> Source:
+    """From here on, `source.redactor` can scrub what a message quotes."""
+    config = read_config(root, problems)
+    if config is None and not (root / CONFIG_FILE).exists():
+        raise StudyError(problems)
+    assumed = config or StudyConfig()
+    tables, dropped, claimed = _read_tables(root, assumed, problems)
+    sanitised = sanitise(root, assumed, tables, dropped, problems if config else Problems())
+    return Source(root, sanitised, claimed, config is not None)
+
+
+def require_runs(source: Source, problems: Problems) -> None:
+    runs = source.sanitised.tables["runs"]
+    if not runs.data.num_rows:
+        if not any(problem.severity == "error" and problem.place.file == runs.file for problem in problems):
+            fix = "Give it the columns run, experiment and model, and a row for each run."
+            problems.error("no-runs", Place(runs.file), "The runs table is missing or empty.", fix)
+        raise StudyError(problems)
+
+
+def study_of(source: Source, problems: Problems) -> Study:
+    """Faults in single rows are left in `problems`. Raises where the method could not run at all."""
+    clean = source.sanitised
+    if not source.config_is_sound:
+        link(clean.config, clean.tables, found := Problems())
+        problems.extend(problem for problem in found if problem.kind in KINDS_NOT_NEEDING_CONFIG)
+        raise StudyError(problems)
+    study = _linked(clean.config, clean.tables, problems)
+    return _with_frozen(
+        source.root, replace(study, pages=clean.pages, files=clean.files, claimed=source.claimed)
+    )
+
+
+def load_export(site: Path, problems: Problems) -> Study:
+    """A published site's data, as it stands. It needs no private terms and inspects no image."""
+    config = read_config(site, problems)
+    if config is None:
+        raise StudyError(problems)
+    config = config.model_copy(update={"exported": True})
+    tables, _, claimed = _read_tables(site, config, problems)
+    return _with_frozen(site, replace(_linked(config, tables, problems), claimed=claimed))
+
+
+def _linked(config: StudyConfig, tables: Mapping[TableName, Table], problems: Problems) -> Study:
+    study = link(config, tables, problems)
+    check_declarations(study, found := Problems())
+    problems.extend(found)
+    if found.has_errors:
+        raise StudyError(problems)
+    return study
+
+
+def _with_frozen(root: Path, study: Study) -> Study:
+    return replace(study, frozen=read_frozen(root, study))
+
+
+def _read_tables(
+    root: Path, config: StudyConfig, problems: Problems
+) -> tuple[dict[TableName, Table], dict[TableName, pa.Table], dict[str, Table]]:
+    """The input tables, the columns dropped from them, and in a download every table as published."""
+    if config.exported:
+        specs = published_specs(config.columns)
+        claimed = {name: _read(root, config, spec, problems)[0] for name, spec in specs.items()}
+        return inputs_of(config, claimed), {}, claimed
+    read = {
+        name: _read(root, config, spec.with_declared(config.columns.get(name, {})), problems)
+        for name, spec in INPUT_TABLES.items()
+    }
+    return {name: both[0] for name, both in read.items()}, {name: both[1] for name, both in read.items()}, {}
+
+
+def _read(root: Path, config: StudyConfig, spec: TableSpec, problems: Problems) -> tuple[Table, pa.Table]:
+    path = find_table(root, spec.name, problems, exported=config.exported)
+    file = f"data/{path.name}" if path else f"data/{spec.name}.csv"
+    units = {config.unit, *(experiment.unit for experiment in config.experiments if experiment.unit)}
+    found = read_table(path, file, spec, problems, units=units) if path else None
+    return found or (Table(spec.arrow_schema.empty_table(), file, np.zeros(0, np.int64)), pa.table({}))
