@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from benchpub.method.comparisons import Comparison, compare, published_pairs
 from benchpub.method.conditions import crosses_rubrics, mixed_versions, split_by_conditions
@@ -132,6 +133,11 @@ class Group:
         return [
             compare(self.scorings, lower, higher) for lower, higher in pairs if self.comparable(lower, higher)
         ]
+
+    @property
+    def neighbour_comparisons(self) -> list[Comparison]:
+        pairs = pairwise(_by_cost(self.settings))
+        return [compare(self.scorings, *pair) for pair in pairs if self.comparable(*pair)]
 
     @cached_property
     def findings(self) -> Findings | None:

@@ -21,19 +21,26 @@ class Counts(NamedTuple):
     accepted: int | None
     """None where no gate applies."""
     spend_only: int
+    ungated: "Counts | None" = None
+    """Where a gate applies to only some of the runs, the others: they could not have been accepted."""
 
     def describe(self, *, successes_only: bool) -> str:
         """Where failed runs went unpublished, no count is put over another: it would read as a rate."""
         count, word = (self.finished, "completed") if self.accepted is None else (self.accepted, "accepted")
+        eligible = self.registered - (self.ungated.registered if self.ungated else 0)
+        rest = (
+            f"; with no gate, {self.ungated.describe(successes_only=successes_only)}" if self.ungated else ""
+        )
         if successes_only:
-            return display.counted(count, f"{word} run")
-        return f"{count:,} of {display.counted(self.registered, 'run')} {word}"
+            return display.counted(count, f"{word} run") + rest
+        return f"{count:,} of {display.counted(eligible, 'run')} {word}{rest}"
 
 
 def count(runs: Sequence[Run]) -> Counts:
     gated = [run.accepted for run in runs if run.accepted is not None]
-    finished = sum(run.status == "completed" for run in runs)
-    return Counts(len(runs), finished, sum(gated) if gated else None, sum(run.spend_only for run in runs))
+    finished, spend_only = sum(run.status == "completed" for run in runs), sum(run.spend_only for run in runs)
+    ungated = count([run for run in runs if run.accepted is None]) if 0 < len(gated) < len(runs) else None
+    return Counts(len(runs), finished, sum(gated) if gated else None, spend_only, ungated)
 
 
 class Average(NamedTuple):

@@ -10,7 +10,7 @@ from benchpub.method.runs import Run
 from benchpub.pages import cells, labels
 from benchpub.pages.cells import Links
 from benchpub.pages.markup import link, listed
-from benchpub.pages.tables import Cell, Column, Table, figure, tabulate, text
+from benchpub.pages.tables import Cell, Column, Table, figure, numeric, tabulate, text
 
 
 def cohorts_table(
@@ -20,7 +20,7 @@ def cohorts_table(
         f"Cohorts of {experiment.spec.name}",
         experiment.groups,
         Column("Cohort", lambda group: text(link(href(group), group.name), labels.pool_reason(group))),
-        Column("Mean cost", _mean, True, cells.unit_of(experiment.unit)),
+        numeric("Mean cost", _mean, cells.unit_of(experiment.unit)),
         Column("Of", _basis),
         Column("Runs", lambda group: text(group.overall.counts.describe(successes_only=successes_only))),
     )
@@ -47,10 +47,10 @@ def pairs_table(repeats: Repeats, unit: str, links: Links) -> Table | None:
         f"Repeats of {repeats.original_cohort} in {repeats.repeat_cohort}",
         repeats.pairs,
         Column("Setting", lambda pair: text(pair.summary.name)),
-        Column("Original", lambda pair: cost(pair.original), True, heading),
-        Column("Repeat", lambda pair: cost(pair.repeat), True, heading),
-        Column("Mean", lambda pair: cells.mean_cell(pair.summary), True, "n = 2"),
-        Column("Range", lambda pair: cells.amount_cell(pair.summary.range, unit), True, heading),
+        numeric("Original", lambda pair: cost(pair.original), heading),
+        numeric("Repeat", lambda pair: cost(pair.repeat), heading),
+        numeric("Mean", lambda pair: cells.mean_cell(pair.summary), "n = 2"),
+        numeric("Range", lambda pair: cells.amount_cell(pair.summary.range, unit), heading),
     )
 
 
@@ -64,8 +64,8 @@ def matched_table(experiment: ExperimentReport) -> Table | None:
         f"Matched means in {experiment.spec.name}",
         pairs,
         Column("Cohort", lambda pair: text(pair[1].group.name, labels.cost_includes(pair[1].group))),
-        Column("Its mean", lambda pair: mean(pair[1]), True, unit),
-        Column(pairs[0][0].group.name if pairs else "", lambda pair: mean(pair[0]), True, unit),
+        numeric("Its mean", lambda pair: mean(pair[1]), unit),
+        numeric(pairs[0][0].group.name if pairs else "", lambda pair: mean(pair[0]), unit),
         Column("Settings in common", lambda pair: text(listed([s.name for s in pair[0].settings]))),
         Column("Left out", lambda pair: text(listed(pair[0].left_out))),
     )

@@ -9,10 +9,10 @@ from benchpub.method.report import ExperimentReport
 from benchpub.pages import labels, paths
 from benchpub.pages.cells import mean_cell
 from benchpub.pages.charts.spark import spark_chart
-from benchpub.pages.cohort import best_score_figure
 from benchpub.pages.findings import answer_of
+from benchpub.pages.group_figures import best_score
 from benchpub.pages.markup import clipped, joined, link, tag
-from benchpub.pages.tables import Cell, Column, Table, tabulate, text
+from benchpub.pages.tables import Cell, Column, Table, numeric, tabulate, text
 
 LONGEST_SUMMARY = 400
 
@@ -77,7 +77,7 @@ def _basis(experiment: ExperimentReport) -> list[str | None]:
 def _result(experiment: ExperimentReport, scale: Fraction | None) -> Markup | None:
     if not (headline := experiment.headline):
         return None
-    score = None if headline.group.gated else best_score_figure(headline.group)
+    score = best_score(headline.group)
     cost = (
         labels.mean_figure(headline.summary, *_basis(experiment))
         if labels.has_costs(headline.group)
@@ -121,4 +121,4 @@ def _mean_column(unit: str) -> Column[ExperimentReport]:
             return None
         return mean_cell(experiment.headline.summary)._replace(below="")
 
-    return Column("Mean cost", cell, True, unit)
+    return numeric("Mean cost", cell, unit)

@@ -13,6 +13,7 @@ from benchpub.method.authoring import BuildTime
 from benchpub.method.costs import Cost
 from benchpub.method.exact import exact
 from benchpub.method.outcomes import CheckSet, Record, positions
+from benchpub.method.progress import Change
 from benchpub.method.runs import Run
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
@@ -20,7 +21,7 @@ from benchpub.method.summaries import Average, Summary
 from benchpub.method.tallies import magnitude
 from benchpub.pages import paths
 from benchpub.pages.markup import NAMED_IN_A_LIST, Tone, badge, clipped, joined, link, listed, tag
-from benchpub.pages.tables import Cell, Column, figure, text, unknown
+from benchpub.pages.tables import UNKNOWN, Cell, Column, figure, text, unknown
 
 LONGEST_IN_A_CELL = 300
 STATUSES: dict[str, tuple[str, Tone]] = {
@@ -98,7 +99,7 @@ def mean_cell(summary: Summary) -> Cell:
 
 def average_cell(average: Average, show: Callable[[Fraction], str] = display.number) -> Cell | None:
     if average.value is None:
-        return None
+        return UNKNOWN if average.out_of else None
     partial = len(average.runs) < average.out_of
     covers = f"{len(average.runs):,} of {average.out_of:,} runs" if partial else None
     return figure(show(average.value), average.value, covers, partial=partial)
@@ -112,10 +113,10 @@ def score_cell(card: Scorecard | None) -> Cell | None:
     return figure(str(card.score), magnitude(card.score), ", ".join(score_remarks(card)))
 
 
-def score_remarks(card: Scorecard) -> list[str]:
+def score_remarks(card: Scorecard, *, publisher: bool = True) -> list[str]:
     """What stands beside a score and is no part of it."""
     remarks = ["reported total"] if card.score.source == "reported" else []
-    if card.reported_rate is not None:
+    if publisher and card.reported_rate is not None:
         remarks.append(f"publisher reports {display.percent(card.reported_rate)}")
     if card.judgements and (credit := card.partial_credit) is not None:
         remarks.append(f"{display.number(credit)} with partial credit")
@@ -129,11 +130,15 @@ def reported_cost(run: Run) -> str | None:
         return None
     figures = [] if whole is None else [display.cost(exact(whole), run.cost.unit)]
     figures += [] if per_task is None else [f"{display.cost(exact(per_task), run.cost.unit)} a task"]
-    return f"publisher reports {', '.join(figures)}"
+    return ", ".join(figures)
 
 
-def time_bounds(time: BuildTime) -> str:
-    return "upper bound" if time.lower is None else f"at least {display.duration(time.lower)}"
+def lower_bound(time: BuildTime) -> str | None:
+    return None if time.lower is None else f"at least {display.duration(time.lower)}"
+
+
+def counts_prompts(run: Run) -> bool:
+    return run.prompts[:4] != (None, None, None, None)
 
 
 def sample(summary: Summary) -> str:
@@ -155,6 +160,18 @@ def check_changes(scoring: Scoring, changes: Mapping[str, CheckSet]) -> list[Mar
         for word, checks in changes.items()
         if checks
     ]
+
+
+def change_cell(change: Change) -> Cell | None:
+    lines = check_changes(change.after.scoring, {"Gained": change.gained, "Regressed": change.lost})
+    if lines:
+        return Cell(joined(lines))
+    before, after = change.before.score.passed_set, change.after.score.passed_set
+    return text("No change") if before is not None and before == after else None
+
+
+def column_title(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def written(value: object) -> str:

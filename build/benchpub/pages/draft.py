@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from benchpub.pages.charts import Chart
-from benchpub.pages.markup import aside, joined, link, say, tag
+from benchpub.pages.markup import aside, escape, joined, link, say, tag
 from benchpub.pages.page import Heading, Page, SearchEntry
 from benchpub.pages.paths import slug
 from benchpub.pages.tables import Table
@@ -24,14 +24,15 @@ SCRIPTS = ("tables.js",)
 
 
 class Draft:
-    def __init__(self, path: str, title: str, *, under: str | None = None, label: str = "") -> None:
+    def __init__(self, path: str, title: str, under: str | None = None, label: str = "") -> None:
         """`label` is HTML that must stand on each page that this one spills into."""
         self.path, self.title, self.under, self.label = path, title, under, label
         self.headings: list[Heading] = []
         self.search: list[SearchEntry] = []
-        self.anchors: set[str] = set()
+        self.files: list[Output] = []
+        self._anchors: set[str] = set()
         self._parts: list[str] = []
-        self._further: list[Page | Output] = []
+        self._further: list[Page] = []
         self._trail: list[str] = []
         self._room = ROOM
 
@@ -59,7 +60,9 @@ class Draft:
             opening = f'<details class="bp-fold" id="{anchor}"><summary>{escape(title)}</summary>'
             self._parts[start:] = [opening, *self._parts[start:], "</details>"]
         else:
-            self._parts.insert(start, f'<h{level} id="{anchor}">{escape(title)}</h{level}>')
+            self._parts.insert(
+                start, f'<h{level} class="bp-section" id="{anchor}">{escape(title)}</h{level}>'
+            )
             self.headings.insert(position, Heading(level, anchor, title))
 
     def table(self, table: Table | None, *after: Markup | None, main: bool = False) -> None:
@@ -70,11 +73,13 @@ class Draft:
         whole = whole_table(table, room, most_rows=len(table.rows) if main else WHOLE_UP_TO_ROWS)
         self.add(whole or excerpt(table, self._spill(table), room), *after)
 
-    def chart(self, chart: Chart | None, name: str) -> None:
+    def chart(self, chart: Chart | None, name: str, scope: str = "") -> None:
+        """`scope` says whose runs it shows, for the download, which travels without this page."""
         if chart is None:
             return
         stem = self._sibling(f"{name}-chart")
-        self._further.append(Output(f"{self._folder}{stem}.svg", chart.download()))
+        source = self.title if scope in self.title else f"{self.title} · {scope}"
+        self.files.append(Output(f"{self._folder}{stem}.svg", chart.download(source)))
         drawn = chart.figure(f"{stem}.svg")
         if _size(drawn) <= self._room:
             self.add(drawn)
@@ -82,7 +87,8 @@ class Draft:
             self._spilled(f"{stem}.html", "Chart", drawn)
             self.add(tag("p", "bp-more", link(f"{stem}.html", "Open the chart")))
 
-    def finish(self, description: str | None = None) -> list[Page | Output]:
+    def pages(self, description: str | None = None) -> list[Page]:
+        """This page, and then those that it spilled into."""
         body, headings, search = "".join(self._parts), tuple(self.headings), tuple(self.search)
         page = Page(self.path, self.title, body, description, headings, search, SCRIPTS, self.under)
         return [page, *self._further]
@@ -93,9 +99,9 @@ class Draft:
 
     def _unused(self, name: str) -> str:
         anchor = slug(name)
-        while anchor in self.anchors:
-            anchor = slug(f"{anchor}-{len(self.anchors)}")
-        self.anchors.add(anchor)
+        while anchor in self._anchors:
+            anchor = slug(f"{anchor}-{len(self._anchors)}")
+        self._anchors.add(anchor)
         return anchor
 
     def _sibling(self, name: str) -> str:

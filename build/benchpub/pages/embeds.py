@@ -6,7 +6,15 @@ from markupsafe import Markup
 
 from benchpub.method.groups import Group
 from benchpub.method.report import Report
-from benchpub.pages import across_cohorts, labels, paths, run_tables, setting_tables, standings_tables
+from benchpub.pages import (
+    across_cohorts,
+    comparison_tables,
+    labels,
+    paths,
+    run_tables,
+    setting_tables,
+    standings_tables,
+)
 from benchpub.pages.cells import Links
 from benchpub.pages.charts import Chart
 from benchpub.pages.charts.frontier import cost_score_chart
@@ -24,8 +32,8 @@ from benchpub.study.output import Output
 TABLES: Mapping[str, Callable[[Group, Links], Sequence[Table | None]]] = {
     "settings": lambda group, links: [setting_tables.settings_table(group, links)],
     "runs": lambda group, links: [run_tables.runs_table(group, links, ())],
-    "findings": lambda group, _: [setting_tables.findings_table(group)],
-    "comparisons": lambda group, _: [setting_tables.comparisons_table(group)],
+    "findings": lambda group, _: [comparison_tables.findings_table(group)],
+    "comparisons": lambda group, links: [comparison_tables.comparisons_table(group, links)],
     "checks": lambda group, links: [matrix_table(group, scoring, links) for scoring in group.scorings],
     "standings": lambda group, links: [standings_tables.standings_table(s, links) for s in group.standings],
     "paired_tests": lambda group, _: [standings_tables.paired_tests_table(s) for s in group.standings],
@@ -60,10 +68,11 @@ def embed(report: Report, kind: str, name: str, group: Group, page: str) -> tupl
             blocks += [tag("p", "bp-caption", table.title)] if len(tables) > 1 else []
             blocks.append(whole_table(table) or excerpt(table, source))
     else:
+        credit = f"{report.study.config.title} · {labels.experiment_title(group.experiment)} · {group.name}"
         for at, chart in enumerate(filter(None, CHARTS[name](group))):
             stem = paths.slug(f"{'pool' if group.pool else 'cohort'}-{group.id}-{name}-{at + 1}")
             outputs.append(
-                Output(f"{paths.experiment_folder(group.experiment.id)}/{stem}.svg", chart.download())
+                Output(f"{paths.experiment_folder(group.experiment.id)}/{stem}.svg", chart.download(credit))
             )
             blocks.append(chart.figure(links.to(outputs[-1].path)))
     return joined([*blocks, _source(group, source)] if blocks else []), outputs

@@ -44,7 +44,8 @@ def experiment_outputs(report: Report, experiment: ExperimentReport) -> Iterator
     _write_repeats(draft, experiment)
     _write_matched_means(draft, experiment)
     write_protocol(draft, report, experiment)
-    yield from draft.finish(spec.summary)
+    yield from draft.pages(spec.summary)
+    yield from draft.files
     for group in others if apart else ():
         yield from _group_outputs(report, experiment, group)
     yield from compare_outputs(report, experiment)
@@ -92,7 +93,7 @@ def _group_outputs(report: Report, experiment: ExperimentReport, group: Group) -
     draft.search.append(SearchEntry(title))
     draft.add(tag("p", "bp-kicker", "Pool" if group.pool else "Cohort"), tag("h1", "", group.name), label)
     GroupSections(draft, group, report.study.config, experiment.headline, brief=False).write()
-    return draft.finish()
+    return [*draft.pages(), *draft.files]
 
 
 def _write_repeats(draft: Draft, experiment: ExperimentReport) -> None:
@@ -104,7 +105,7 @@ def _write_repeats(draft: Draft, experiment: ExperimentReport) -> None:
             waiting = listed([run.setting for run in repeats.waiting])
             rest = waiting and say(" Without a finished repeat: {}.", waiting)
             draft.add(tag("p", "", say("{}: {}.{}", where, repeats.progress, rest)))
-            draft.chart(pairs_chart(repeats, experiment.unit), "pairs")
+            draft.chart(pairs_chart(repeats, experiment.unit), "pairs", where)
             draft.table(across_cohorts.pairs_table(repeats, experiment.unit, Links(draft.path)))
 
 

@@ -48,7 +48,7 @@ def answer_of(group: Group) -> Answer | None:
     """Checks answer it where there is a gate, and the frontier where there is none."""
     standings = main_standings(group)
     if standings and not group.gated:
-        return standings_answer(standings, named=len(group.standings) > 1)
+        return standings_answer(standings, named=len(group.standings) > 1) if standings.rows[1:] else None
     return _from_findings(group.findings, scored=_has_scores(group)) if group.findings else None
 
 
@@ -76,29 +76,28 @@ def _from_findings(findings: Findings, *, scored: bool) -> Answer:
     effects = Counter(d.effect for d in dearer)
     gain = next((d for d in dearer if d.effect in ("more", "trade-off")), None)
     detail = [lead, _effects(effects), _first_gain(gain) if gain else _dearest(dearer[-1])]
-    return Answer(QUESTION, _verdict(effects, cheapest), joined(detail), findings.left_out)
+    return Answer(QUESTION, _verdict(dearer, cheapest), joined(detail), findings.left_out)
 
 
-def _verdict(effects: Counter[Effect], cheapest: Summary) -> Markup:
-    """`effects` are those of the settings that cost more."""
-    name, kinds = cheapest.name, set(effects)
+def _verdict(dearer: Sequence[Dearer], cheapest: Summary) -> Markup:
+    kinds = {setting.effect for setting in dearer}
+    every = "Every dearer setting" if dearer[1:] else dearer[0].against_cheapest.higher.name
+    than = say("the cheapest, {}" if dearer[1:] else "the cheaper {}", cheapest.name)
     if kinds == {"more"}:
-        return say("Yes. Every dearer setting passed more checks than the cheapest, {}.", name)
-    if kinds & {"more", "trade-off"}:
-        return say("In part. Paying more could buy checks that the cheapest, {}, did not pass.", name)
+        return say("Yes. {} passed more checks than {}.", every, than)
     if kinds == {"same"}:
-        return say("No. Every dearer setting passed the same checks as the cheapest, {}.", name)
+        return say("No. {} passed the same checks as {}.", every, than)
+    if kinds & {"more", "trade-off"}:
+        return say("In part. Paying more could buy checks that {} did not pass.", cheapest.name)
     if kinds <= {"same", "less"}:
-        return say("No. No dearer setting passed a check that the cheapest, {}, did not.", name)
+        return say("No. Paying more bought no check beyond those of {}.", than)
     if "not shown" in kinds:
-        return say("The data cannot say. {} was cheapest, but not every run has verdicts to compare.", name)
-    return say(
-        "Not reliably. No dearer setting always passed a check that the cheapest, {}, never did.", name
-    )
+        return say("The data cannot say. {} was cheapest, but not every run has verdicts.", cheapest.name)
+    return say("Not reliably. Any gain over {} came in only some runs.", cheapest.name)
 
 
 def _effects(effects: Counter[Effect]) -> Markup | None:
-    if len(effects) == 1:
+    if len(effects) == 1 and not effects.keys() & {"less", "trade-off"}:
         return None
     parts = [f"{effects[effect]:,} {did}" for effect, did in WHAT_THEY_DID.items() if effects[effect]]
     return say("Of the dearer settings, {}.", listed(parts))
@@ -129,10 +128,8 @@ def _first_gain(dearer: Dearer) -> Markup:
     )
 
 
-def standings_answer(standings: Standings, *, named: bool) -> Answer | None:
-    """`named` where the cohort has other rubrics too."""
-    if len(standings.rows) < 2:
-        return None
+def standings_answer(standings: Standings, *, named: bool) -> Answer:
+    """Of two settings or more. `named` where the cohort has other rubrics too."""
     rubric = f" on {standings.scoring.rubric.name}" if named else ""
     unpriced = [row.summary for row in standings.rows if not row.summary.complete]
     if len(standings.rows) - len(unpriced) < 2:
@@ -170,10 +167,9 @@ def _along_frontier(standings: Standings, among: str) -> tuple[Markup, Markup]:
     beaten = sum(row.summary.complete and not row.on_frontier for row in standings.rows)
     if not beaten:
         return say("Yes. Each step up in cost bought a better score, {}.", rise), span
-    others = display.counted(beaten, "setting")
-    return say(
-        "Only on the frontier, where scores go {}. For {}, another did as well for no more.", rise, others
-    ), span
+    others = f"{beaten:,} settings were" if beaten > 1 else "one setting was"
+    mixed = "In part. Along the frontier scores go {}, but {} matched or beaten at no higher cost."
+    return say(mixed, rise, others), span
 
 
 def _ties(standings: Standings) -> Markup:

@@ -3,18 +3,17 @@
 import re
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from benchpub.method import display
 from benchpub.method.groups import Group
 from benchpub.method.summaries import Summary
-from benchpub.pages.cells import amount, sample
-from benchpub.pages.markup import badge, joined, listed, note, say, sentence, tag
+from benchpub.pages.cells import sample
+from benchpub.pages.markup import badge, escape, joined, listed, note, say, sentence, tag
 from benchpub.study.experiment import Experiment
 
 SUCCESSES_ONLY = "Failed runs were not all published, so these counts are no measure of reliability."
 DEMONSTRATION = badge("Demonstration", "warn")
-_FIRST_NUMBER = re.compile(r"-?[$€£]?\d[\d,.]*%?")
+_NUMBER = re.compile(r"(-?[$€£]?\d[\d,.]*%?(?: (?:h|min)(?: \d+ (?:min|s))+)?)")
 
 
 def experiment_title(experiment: Experiment) -> str:
@@ -45,19 +44,17 @@ def versions_note(group: Group) -> Markup:
     mixed = [say("{} {}", name, listed(versions)) for name, versions in group.mixed_versions.items()]
     if not mixed:
         return Markup()
-    effect = "The pool averages across them." if group.pool else "No setting is averaged across them."
+    effect = "The pool averages across them." if group.pool else "No one setting’s mean crosses them."
     return note(tag("strong", "", "Mixed versions."), say("These runs used {}.", joined(mixed, "; ")), effect)
 
 
 @lru_cache(maxsize=4096, typed=True)
 def key_figure(label: str, value: str, *details: str | None) -> str:
     """A term and its value, with the value's number set large. For `key_figures`."""
-    found = _FIRST_NUMBER.search(value)
-    shown = escape(value)
-    if found:
-        shown = say("{}<b>{}</b>{}", value[: found.start()], found[0], value[found.end() :])
+    before, *rest = _NUMBER.split(value, maxsplit=1)
+    shown = f"{escape(before)}<b>{rest[0]}</b>{escape(rest[1])}" if rest else escape(value)
     lines = "".join([f"<dd>{escape(detail)}</dd>" for detail in details if detail])
-    return f'<div><dt>{escape(label)}</dt><dd class="bp-value">{shown}</dd>{lines}</div>'
+    return f'<div><dt>{escape(label)}</dt><dd class="bp-key-value">{shown}</dd>{lines}</div>'
 
 
 def key_figures(*figures: str | None) -> Markup:
@@ -65,9 +62,13 @@ def key_figures(*figures: str | None) -> Markup:
     return Markup(f'<dl class="bp-key-figures">{inner}</dl>' if inner else "")
 
 
+def mean_text(summary: Summary) -> str:
+    return "not given" if summary.withheld else str(summary)
+
+
 def mean_figure(summary: Summary, *details: str | None) -> str:
     label = "Cost" if len(summary.counted) == 1 else "Mean cost"
-    return key_figure(label, "not given" if summary.withheld else str(summary), *details)
+    return key_figure(label, mean_text(summary), *details)
 
 
 def mean_basis(summary: Summary) -> str:
@@ -75,13 +76,6 @@ def mean_basis(summary: Summary) -> str:
     settings = {run.setting for run in summary.costs.runs}
     mix = f"Mix of {len(settings):,} settings" if len(settings) > 1 else settings.pop()
     return f"{mix}, {sample(summary)}"
-
-
-def cost_range(summary: Summary) -> str | None:
-    if summary.lowest == summary.highest or summary.at_least:
-        return None
-    assert summary.lowest is not None
-    return f"Range {amount(summary.lowest, summary.unit)} to {display.cost(summary.highest, summary.unit)}"
 
 
 def cost_includes(group: Group) -> str | None:

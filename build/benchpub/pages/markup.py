@@ -1,13 +1,19 @@
 """Small pieces of HTML. As in the templates, everything is escaped unless it is `Markup`."""
 
+import html
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 Tone = Literal["plain", "good", "bad", "warn", "accent"]
 NAMED_IN_A_LIST = 6
 LONGEST_TEXT = 4000
+
+
+def escape(text: str) -> str:
+    """To a plain string, which is several times faster to make and to join than `Markup`."""
+    return str(text) if isinstance(text, Markup) else html.escape(text)
 
 
 def tag(name: str, classes: str, *children: str | None) -> Markup:
@@ -17,7 +23,7 @@ def tag(name: str, classes: str, *children: str | None) -> Markup:
 
 def say(sentence: str, /, *values: object) -> Markup:
     """Our own words, with each `{}` filled by an escaped value."""
-    return Markup(sentence.format(*map(escape, values)))
+    return Markup(sentence.format(*[escape(v if isinstance(v, str) else str(v)) for v in values]))
 
 
 def link(href: str, text: str) -> Markup:
@@ -35,7 +41,7 @@ def note(*sentences: str | None) -> Markup:
 
 def aside(*sentences: str | None) -> Markup:
     """Small print on how to read something."""
-    return tag("p", "bp-aside", joined(sentences)) if any(sentences) else Markup()
+    return tag("p", "bp-small-print", joined(sentences)) if any(sentences) else Markup()
 
 
 def joined(parts: Iterable[str | None], separator: str = " ") -> Markup:
@@ -58,6 +64,10 @@ def clipped(text: str, most: int = LONGEST_TEXT) -> str:
 def sentence(text: str) -> str:
     """An author's phrase, which may lack its full stop."""
     return text if text.endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def capitalised(text: str | None) -> str | None:
+    return text and text[0].upper() + text[1:]
 
 
 def facts(pairs: Iterable[tuple[str, str | None]]) -> Markup:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from benchpub.method import display
@@ -14,7 +14,7 @@ from benchpub.method.scoring import Scoring
 from benchpub.method.tallies import outcome_grid, tally
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
-from benchpub.pages.markup import badge, clipped, joined, say, tag
+from benchpub.pages.markup import badge, clipped, escape, joined, say, tag
 from benchpub.pages.tables import Table, heading
 
 MOST_COLUMNS = 80
@@ -98,7 +98,8 @@ def _by_run(title: str, scoring: Scoring, runs: Sequence[Run], grid: Grid, links
     marks = [[MARKS[outcome] for outcome in check] for check in grid.T.tolist()]
     remarks = {remark for column, run in enumerate(runs) for remark in _annotate(marks, column, run, scoring)}
     upright = len(runs) <= UPRIGHT_UP_TO
-    head = "".join(_column(links.run(run, run.setting), _run_detail(run, upright=upright)) for run in runs)
+    costed = upright and any(run.cost.amount is not None for run in runs)
+    head = "".join(_column(links.run(run, run.setting), _run_detail(run, costed=costed)) for run in runs)
     rows = ["".join(row) for row in marks]
     if not upright:
         head += heading("Passes", numeric=True)
@@ -111,8 +112,8 @@ def _by_run(title: str, scoring: Scoring, runs: Sequence[Run], grid: Grid, links
     return Table(title, head, rows, "" if upright else "bp-dense", foot, tag("span", "bp-legend", key))
 
 
-def _run_detail(run: Run, *, upright: bool) -> str:
-    details = [str(run.cost)] if upright and run.cost.amount is not None else []
+def _run_detail(run: Run, *, costed: bool) -> str:
+    details = [str(run.cost) if run.cost.amount is not None else "cost unknown"] if costed else []
     return ", ".join(details + ([] if run.counted else [cells.status_of(run)]))
 
 

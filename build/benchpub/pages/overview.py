@@ -42,10 +42,10 @@ def overview_outputs(report: Report, intro: Page | None) -> Iterator[Page | Outp
     with draft.section("Check it, cite it", "bp-cite"):
         draft.add(_invitation(config), citation(config))
     draft.search.append(SearchEntry(config.title, " ".join(filter(None, (config.description, config.scope)))))
-    page, *further = draft.finish(config.description)
-    assert isinstance(page, Page)
+    page, *further = draft.pages(config.description)
     yield _with_intro(page, intro) if intro else page
     yield from further
+    yield from draft.files
 
 
 def _byline(config: StudyConfig) -> Markup | None:
@@ -87,7 +87,7 @@ def _write_experiments(draft: Draft, report: Report) -> None:
     elif experiments:
         draft.add(cards(experiments, successes_only=successes_only))
     if len(report.measured) == 1 and (headline := report.measured[0].headline):
-        draft.chart(lead_chart(headline.group), "lead")
+        draft.chart(lead_chart(headline.group), "lead", headline.group.name)
 
 
 def _corrections(config: StudyConfig) -> Table | None:

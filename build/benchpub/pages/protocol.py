@@ -8,7 +8,7 @@ from benchpub.pages.cells import Links
 from benchpub.pages.draft import Draft
 from benchpub.pages.markup import badge, facts, listed, say, tag
 from benchpub.pages.materials import download_name, material_path
-from benchpub.pages.tables import Cell, Column, Table, count, tabulate, text
+from benchpub.pages.tables import Cell, Column, Table, count, numeric, tabulate, text
 from benchpub.study.experiment import Experiment, Material
 from benchpub.study.loaded import FrozenItem, Study
 
@@ -134,7 +134,7 @@ def _order(report: Report, spec: Experiment, links: Links) -> Table | None:
         "Registered order",
         [(place, report.runs[run]) for place, run in enumerate(order, 1)],
         Column("Run", lambda row: text(links.run(row[1]))),
-        Column("Place", lambda row: count(row[0]), True),
+        numeric("Place", lambda row: count(row[0])),
         Column("Setting", lambda row: text(row[1].setting)),
         Column("Result", lambda row: text(cells.status_badge(row[1]))),
     )

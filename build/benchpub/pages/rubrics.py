@@ -8,20 +8,21 @@ from benchpub.method import display
 from benchpub.method.failures import Suspect
 from benchpub.method.groups import Group
 from benchpub.method.scoring import Scoring
-from benchpub.pages.markup import aside, clipped, joined, listed, note, say, sentence, tag
-from benchpub.pages.tables import Column, Table, count, tabulate, text
+from benchpub.pages.markup import NAMED_IN_A_LIST, aside, clipped, joined, listed, note, say, sentence, tag
+from benchpub.pages.tables import Column, Table, count, numeric, tabulate, text
 from benchpub.study.experiment import Gate
 
-FEW = 6
+FEW = NAMED_IN_A_LIST
 STRUCTURAL = "These checks look at structure. A pass says nothing of behaviour."
 
 
-def rubric_aside(scoring: Scoring) -> Markup:
+def rubric_aside(scoring: Scoring, group: Group) -> Markup:
     rubric = scoring.rubric
     size = [display.counted(len(rubric.checks), "check")] if rubric.checks else []
     if scoring.max_points is not None and scoring.common_weight != 1:
         size.append(f"{display.number(scoring.max_points)} points")
-    gate = _gate(rubric.gate, scoring) if rubric.gate else "Scored only: it does not decide acceptance."
+    beside_gate = "Scored only: it does not decide acceptance." if group.gated else None
+    gate = _gate(rubric.gate, scoring) if rubric.gate else beside_gate
     return aside((size and f"{', '.join(size)}.") or None, gate, STRUCTURAL if rubric.structural else None)
 
 
@@ -63,7 +64,7 @@ def suspects_table(group: Group) -> Table | None:
         Column("Check", lambda s: text(s.check.id, s.check.label and clipped(s.check.label, 300))),
         Column("Rubric", lambda s: text(s.rubric.name) if len(group.scorings) > 1 else None),
         Column("Step", lambda s: text(s.step)),
-        Column("Responding settings", lambda s: count(s.settings), True),
+        numeric("Responding settings", lambda s: count(s.settings)),
         Column("Outcome", lambda s: text("Failed" if s.failed else "Never exercised")),
     )
 
@@ -75,5 +76,5 @@ def failures_table(group: Group) -> Table | None:
         f"Failures by cause in {group.name}",
         group.failures.most_common() if stated else (),
         Column("Cause", lambda row: text((row[0] or "not stated").capitalize())),
-        Column("Failures", lambda row: count(row[1]), True, "in all steps and attempts"),
+        numeric("Failures", lambda row: count(row[1]), "in all steps and attempts"),
     )

@@ -1,7 +1,7 @@
 """Tables with a row for each run of a cohort or pool."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
+from operator import attrgetter
 
 from benchpub.method import display
 from benchpub.method.groups import Group
@@ -13,7 +13,19 @@ from benchpub.pages.cells import LONGEST_IN_A_CELL, Links
 from benchpub.pages.labels import has_costs
 from benchpub.pages.markup import clipped, joined
 from benchpub.pages.setting_tables import score_title
-from benchpub.pages.tables import UNKNOWN, Cell, Column, Table, count, figure, tabulate, text, unknown
+from benchpub.pages.tables import (
+    UNKNOWN,
+    Cell,
+    Column,
+    Table,
+    count,
+    figure,
+    numeric,
+    shared,
+    tabulate,
+    text,
+    unknown,
+)
 
 PROMPT_KINDS = {
     "planned": "Planned",
@@ -25,26 +37,25 @@ PROMPT_KINDS = {
 VERSIONS = {"prompt_version": "Prompt version", "harness_version": "Harness version"}
 
 
-def column_title(name: str) -> str:
-    return name.replace("_", " ")[:1].upper() + name.replace("_", " ")[1:]
-
-
 def runs_table(group: Group, links: Links, declared: Sequence[str]) -> Table | None:
     """`declared` are the study's further columns."""
     costed, unit = has_costs(group), cells.unit_of(group.unit)
     varied = any(cells.status_of(run) != "completed" for run in group.runs)
     facts = {"date": "Date"} | (VERSIONS if group.mixed_versions else {})
-    facts |= {name: column_title(name) for name in declared}
+    facts |= {name: cells.column_title(name) for name in declared}
     filled = group.runs[0].facts if group.runs else {}
     return tabulate(
         f"Runs of {group.name}",
         group.runs,
         Column("Run", lambda run: Cell(links.run(run))),
-        Column("Setting", lambda run: text(run.setting)),
-        Column("Result", lambda run: _result(run) if varied else None),
-        Column("Cost", lambda run: _cost(run) if costed and not run.spend_only else None, True, unit),
-        Column("Spend only", lambda run: _cost(run) if run.spend_only else None, True, "in no mean"),
-        *(Column(score_title(group, s), _final_score(s), True, None, UNKNOWN) for s in group.scorings),
+        Column("Setting", shared(attrgetter("setting"), lambda run: text(run.setting))),
+        Column(
+            "Result",
+            shared(attrgetter("status", "accepted", "shortfalls"), _result) if varied else lambda _: None,
+        ),
+        numeric("Cost", lambda run: _cost(run) if costed and not run.spend_only else None, unit),
+        numeric("Spend only", lambda run: _cost(run) if run.spend_only else None, "in no mean"),
+        *(numeric(score_title(group, s), _final_score(s)) for s in group.scorings),
         *(Column(title, _fact(name)) for name, title in facts.items() if name in filled),
     )
 
@@ -56,11 +67,17 @@ def _result(run: Run) -> Cell:
 
 def _cost(run: Run) -> Cell:
     cell, reported = cells.cost_cell(run.cost), cells.reported_cost(run)
-    return cells.with_remark(cell, reported)
+    return cells.with_remark(cell, reported and f"publisher reports {reported}")
 
 
 def _final_score(scoring: Scoring) -> Callable[[Run], Cell | None]:
-    return lambda run: cells.score_cell(run.finals.get(scoring.rubric.id))
+    """A run that did not complete was due no score."""
+    rubric = scoring.rubric.id
+
+    def cell(run: Run) -> Cell | None:
+        return cells.score_cell(run.finals.get(rubric)) or (UNKNOWN if run.status == "completed" else None)
+
+    return cell
 
 
 def _fact(name: str) -> Callable[[Run], Cell | None]:
@@ -79,18 +96,18 @@ def _build_time(run: Run) -> Cell | None:
     time = run.build_time
     if time.upper is None:
         return unknown(time.reason) if run.turns else None
-    return figure(display.duration(time.upper), time.upper, cells.time_bounds(time))
+    return figure(display.duration(time.upper), time.upper, cells.lower_bound(time))
 
 
 def prompts_table(group: Group, links: Links) -> Table | None:
     """R11, R12: each kind of prompt apart, and the time that they took."""
-    runs = [run for run in group.runs if run.prompts[:4] != (None,) * 4 or run.build_time.upper is not None]
+    runs = [run for run in group.runs if cells.counts_prompts(run) or run.build_time.upper is not None]
     return tabulate(
         f"Prompts and build time in {group.name}",
         runs,
         Column("Run", lambda run: _run_name(run, links)),
-        *(Column(title, _prompts(kind), True, None, UNKNOWN) for kind, title in PROMPT_KINDS.items()),
-        Column("Build time", _build_time, True, "at most", unknown("Not timed")),
+        *(numeric(title, _prompts(kind), None, UNKNOWN) for kind, title in PROMPT_KINDS.items()),
+        numeric("Build time", _build_time, "at most", unknown("Not timed")),
     )
 
 
@@ -103,14 +120,13 @@ def stages_table(group: Group, links: Links) -> Table | None:
             stage = next((stage for stage in reversed(run.stages) if stage.name == name), None)
             return stage and cells.amount_cell(stage.cumulative, unit, f"+{cells.amount(stage.added, unit)}")
 
-        return Column(name, cell, True, cells.unit_of(unit))
+        return numeric(name, cell, cells.unit_of(unit))
 
     runs = [run for run in group.runs if len(run.stages) > 1]
     names = group.stage_names if runs and len(group.stage_names) <= 20 else []
-    guidance: Column[Run] = Column(
+    guidance: Column[Run] = numeric(
         "Later guidance",
         lambda run: cells.amount_cell(run.later_guidance, unit),
-        True,
         cells.unit_of(unit),
         UNKNOWN,
     )
@@ -125,7 +141,7 @@ def first_and_final_table(group: Group, links: Links) -> Table | None:
 
 def steps_table(group: Group, links: Links) -> Table | None:
     runs = group.runs if group.experiment.steps else ()
-    changes = list(chain.from_iterable(((run, c) for c in step_to_step(run)) for run in runs))
+    changes = [(run, change) for run in runs for change in step_to_step(run)]
     return _changes_table(f"From step to step in {group.name}", group, changes, links, ("Before", "After"))
 
 
@@ -139,19 +155,11 @@ def _changes_table(
         Column("Run", lambda row: _run_name(row[0], links)),
         Column("Rubric", lambda row: text(row[1].after.rubric.name) if several else None),
         Column("Step", lambda row: _steps(row[1])),
-        Column(sides[0], lambda row: cells.score_cell(row[1].before), True),
-        Column(sides[1], lambda row: cells.score_cell(row[1].after), True),
-        Column("Checks", lambda row: change_cell(row[1])),
+        numeric(sides[0], lambda row: cells.score_cell(row[1].before)),
+        numeric(sides[1], lambda row: cells.score_cell(row[1].after)),
+        Column("Checks", lambda row: cells.change_cell(row[1])),
     )
 
 
 def _steps(change: Change) -> Cell | None:
     return text(" to ".join(dict.fromkeys(filter(None, (change.before.step, change.after.step)))))
-
-
-def change_cell(change: Change) -> Cell | None:
-    lines = cells.check_changes(change.after.scoring, {"Gained": change.gained, "Regressed": change.lost})
-    if lines:
-        return Cell(joined(lines))
-    before, after = change.before.score.passed_set, change.after.score.passed_set
-    return text("No change") if before is not None and before == after else None

@@ -1,41 +1,49 @@
 """Settings ranked by score, and the paired tests between them."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from benchpub.method import display
 from benchpub.method.comparisons import ALL_PAIRS_UP_TO
 from benchpub.method.paired import PairedTest
+from benchpub.method.runs import Run
 from benchpub.method.standings import Standing, Standings
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
 from benchpub.pages.markup import aside, badge, joined, listed, say
-from benchpub.pages.tables import Cell, Column, Table, count, figure, tabulate, text
+from benchpub.pages.tables import Cell, Column, Table, count, figure, numeric, tabulate, text
 
 FRONTIER = badge("Frontier", "accent")
 
 
 def standings_table(standings: Standings, links: Links) -> Table | None:
+    """A count that is the same in every row stands once, in a heading."""
     rows, rubric = standings.rows, standings.scoring.rubric
-    costed = any(row.summary.mean is not None for row in rows)
+    unit, costed = rows[0].summary.unit, any(row.summary.mean is not None for row in rows)
     contested = sum(row.summary.complete for row in rows) > 1
-    direction = "lower is better" if rubric.lower_is_better else None
+    tied = any(row.best_rank != row.worst_rank for row in rows)
+    tasks = rows[0].tasks if len({row.tasks for row in rows}) == 1 else None
+    single = all(len(row.scores) == 1 for row in rows)
+    of_score = (
+        "lower is better" if rubric.lower_is_better else tasks and f"of {display.counted(tasks, 'task')}"
+    )
+    of_cost = joined([cells.unit_of(unit), "n = 1" * single], ", ")
     return tabulate(
         f"Standings on {rubric.name}",
         rows,
         Column("Setting", lambda row: _name(row, links, on_frontier=contested and row.on_frontier)),
-        Column("Rank", lambda row: _rank(row) if len(rows) > 1 else None, True),
-        Column(
-            "Pass rate" if standings.is_pass_rate else "Score",
-            lambda row: _score(standings, row),
-            True,
-            direction,
+        numeric("Rank", lambda row: count(row.rank) if len(rows) > 1 else None),
+        numeric("Could be", lambda row: _ranks(row) if tied else None),
+        numeric(
+            "Pass rate" if standings.is_pass_rate else "Score", partial(_score, standings), of_score or None
         ),
-        Column("95% interval", interval_cell, True),
-        Column("Tasks", lambda row: count(row.tasks), True),
-        Column("Runs", lambda row: count(len(row.scores)), True),
-        Column(
-            "Mean cost", lambda row: _cost(row) if costed else None, True, cells.unit_of(rows[0].summary.unit)
-        ),
+        numeric("95% interval", _interval),
+        numeric("Tasks", lambda row: None if tasks else count(row.tasks)),
+        numeric("Runs", lambda row: None if single and costed else count(len(row.scores))),
+        numeric("Mean cost", lambda row: cells.mean_cell(row.summary) if costed else None, of_cost),
+        numeric("A task", _per_task, cells.unit_of(unit)),
+        numeric("Publisher reports", partial(_reported, rubric.id)),
     )
 
 
@@ -43,7 +51,7 @@ def standings_aside(standings: Standings) -> Markup:
     ranges = None
     if any(row.best_rank != row.worst_rank for row in standings.rows):
         basis = "paired tests on the same tasks" if standings.results else "the intervals"
-        ranges = f"Under a rank stand the places that {basis} cannot rule out."
+        ranges = f"“Could be” gives the ranks that {basis} cannot rule out."
     unscored = listed([summary.name for summary in standings.unscored])
     return aside(
         ranges,
@@ -55,20 +63,23 @@ def standings_aside(standings: Standings) -> Markup:
 
 
 def _name(row: Standing, links: Links, *, on_frontier: bool) -> Cell | None:
-    summary = row.summary
-    name = links.run(summary.counted[0], summary.name) if len(summary.counted) == 1 else summary.name
+    run = _only_run(row)
+    name = links.run(run, row.summary.name) if run else row.summary.name
     return text(joined([name, FRONTIER if on_frontier else None]))
 
 
-def _rank(row: Standing) -> Cell:
-    span = f"{row.best_rank:,}\xa0to\xa0{row.worst_rank:,}" if row.best_rank != row.worst_rank else None
-    return figure(f"{row.rank:,}", row.rank, span)
+def _ranks(row: Standing) -> Cell:
+    return figure(" to ".join(f"{n:,}" for n in sorted({row.best_rank, row.worst_rank})), row.best_rank)
+
+
+def _only_run(row: Standing) -> Run | None:
+    return row.summary.counted[0] if len(row.summary.counted) == 1 else None
 
 
 def _score(standings: Standings, row: Standing) -> Cell:
     remarks = ["reported total"] if row.reported else []
-    if len(row.summary.counted) == 1:
-        remarks = cells.score_remarks(row.summary.counted[0].finals[standings.scoring.rubric.id])
+    if run := _only_run(row):
+        remarks = cells.score_remarks(run.finals[standings.scoring.rubric.id], publisher=False)
     return figure(standings.show(row), row.score, ", ".join(remarks))
 
 
@@ -76,13 +87,28 @@ def interval_text(row: Standing) -> str | None:
     return row.interval and " to ".join(map(display.percent, row.interval))
 
 
-def interval_cell(row: Standing) -> Cell | None:
+def _interval(row: Standing) -> Cell | None:
     return row.interval and figure(interval_text(row) or "", row.interval[0])
 
 
-def _cost(row: Standing) -> Cell:
-    reported = cells.reported_cost(row.summary.counted[0]) if len(row.summary.counted) == 1 else None
-    return cells.with_remark(cells.mean_cell(row.summary), reported)
+def _per_task(row: Standing) -> Cell | None:
+    summary = row.summary
+    cell = cells.average_cell(
+        summary.average(lambda run: run.cost.per_task), partial(cells.amount, unit=summary.unit)
+    )
+    return (
+        cell._replace(certainty="bp-partial")
+        if cell and cell.order is not None and summary.at_least
+        else cell
+    )
+
+
+def _reported(rubric: str, row: Standing) -> Cell | None:
+    """R3: a publisher's figures stand beside ours. Those of several runs are in the table of runs."""
+    if not (run := _only_run(row)):
+        return None
+    rate = run.finals[rubric].reported_rate
+    return text(joined([None if rate is None else display.percent(rate), cells.reported_cost(run)], ", "))
 
 
 def paired_tests_table(standings: Standings) -> Table | None:
@@ -92,9 +118,9 @@ def paired_tests_table(standings: Standings) -> Table | None:
         standings.paired_tests(),
         Column("Ahead", lambda pair: names[pair[0].summary]),
         Column("Behind", lambda pair: names[pair[1].summary]),
-        Column("Tasks won", lambda pair: count(pair[2].wins), True),
-        Column("Tasks lost", lambda pair: count(pair[2].losses), True),
-        Column("Exact test", lambda pair: figure(display.p_value(pair[2].p_value), pair[2].p_value), True),
+        numeric("Tasks won", lambda pair: count(pair[2].wins)),
+        numeric("Tasks lost", lambda pair: count(pair[2].losses)),
+        numeric("Exact test", lambda pair: figure(display.p_value(pair[2].p_value), pair[2].p_value)),
         Column("Result", lambda pair: _result(pair[2])),
     )
 

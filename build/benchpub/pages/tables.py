@@ -1,11 +1,14 @@
 """Tables, declared as columns. A column with nothing in it is left out."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
+
+from benchpub.pages.markup import escape
 
 T = TypeVar("T")
 Certainty = Literal["", "bp-partial", "bp-unknown"]
@@ -41,7 +44,7 @@ def unknown(reason: str | None = None) -> Cell:
 
 
 UNKNOWN = unknown()
-NOTHING = Cell("", certainty="bp-unknown")
+NOTHING = Cell("–", certainty="bp-unknown")
 
 
 class Column(NamedTuple, Generic[T]):
@@ -51,6 +54,18 @@ class Column(NamedTuple, Generic[T]):
     unit: str | None = None
     blank: Cell = NOTHING
     """Stands where `cell` gives None, if any other row has something."""
+
+
+def numeric(
+    title: str, cell: Callable[[T], Cell | None], unit: str | None = None, blank: Cell = NOTHING
+) -> Column[T]:
+    return Column(title, cell, True, unit, blank)
+
+
+def shared(key: Callable[[T], Hashable], cell: Callable[[T], Cell | None]) -> Callable[[T], Cell | None]:
+    """Make a cell once for all rows with the same key."""
+    made: dict[Hashable, Cell | None] = {}
+    return lambda item: made[found] if (found := key(item)) in made else made.setdefault(found, cell(item))
 
 
 class Table(NamedTuple):
@@ -77,8 +92,9 @@ class Table(NamedTuple):
 
 
 def tabulate(title: str, items: Sequence[T], *columns: Column[T]) -> Table | None:
-    """The first column names each row."""
-    filled = [(column, cells) for column in columns if any(cells := list(map(column.cell, items)))]
+    """The first column names each row. One that could only say "unknown", without a reason, has nothing."""
+    made = ((column, list(map(column.cell, items))) for column in columns)
+    filled = [(column, cells) for column, cells in made if any(filter(UNKNOWN.__ne__, filter(None, cells)))]
     if not filled:
         return None
     head = "".join(heading(column.title, column.unit, numeric=column.numeric) for column, _ in filled)
@@ -86,6 +102,7 @@ def tabulate(title: str, items: Sequence[T], *columns: Column[T]) -> Table | Non
     return Table(title, head, [f"<tr>{''.join(row)}</tr>" for row in zip(*rendered, strict=True)])
 
 
+@lru_cache(maxsize=1024, typed=True)
 def heading(title: str, unit: str | None = None, *, numeric: bool = False) -> str:
     below = f" <small>{escape(unit)}</small>" if unit else ""
     kind = ' class="bp-num"' if numeric else ""

@@ -23,7 +23,7 @@
   function addSorting(table) {
     for (const heading of table.querySelectorAll("thead th:not(.bp-column)")) {
       const button = make("button", { type: "button", className: "bp-sort", onclick: () => sort(table, heading) });
-      button.append(...heading.childNodes);
+      button.appendChild(make("span")).append(...heading.childNodes);
       heading.append(button);
     }
   }

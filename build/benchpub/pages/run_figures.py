@@ -1,0 +1,80 @@
+"""The large figures that lead a run's page."""
+
+from markupsafe import Markup
+
+from benchpub.method import display
+from benchpub.method.authoring import BuildTime, Prompts
+from benchpub.method.runs import Run
+from benchpub.method.scorecards import Scorecard
+from benchpub.pages import cells
+from benchpub.pages.labels import key_figure, key_figures
+from benchpub.pages.markup import capitalised
+
+COST_SOURCES = {
+    "readings": "The last of its readings",
+    "checks": "The sum over its tasks",
+    "estimated": "From its tokens and the declared prices",
+}
+
+
+def run_figures(run: Run, includes: str | None, *, costed: bool) -> Markup:
+    """`includes` is what its cohort's costs include, and `costed` whether its experiment has any."""
+    named = len(run.finals) > 1
+    return key_figures(
+        _cost(run, includes, costed=costed),
+        *[_score(card, named=named) for card in run.finals.values()],
+        _prompts(run.prompts) if cells.counts_prompts(run) else None,
+        _build_time(run.build_time) if run.turns or run.build_time.upper is not None else None,
+    )
+
+
+def _cost(run: Run, includes: str | None, *, costed: bool) -> str | None:
+    cost, reported = run.cost, cells.reported_cost(run)
+    if not (costed or reported or run.facts.get("missing_reason")):
+        return None
+    per_task, guidance = cost.per_task, run.later_guidance if run.stages else None
+    return key_figure(
+        "Spend only" if run.spend_only else "Cost",
+        str(cost),
+        cost.reason or COST_SOURCES.get(cost.source or ""),
+        None if per_task is None else f"{display.cost(per_task, cost.unit)} a costed task",
+        None if guidance is None else f"Later guidance: {display.cost(guidance, cost.unit)}",
+        reported and f"The publisher reports {reported}",
+        None if cost.amount is None else includes,
+    )
+
+
+def _score(card: Scorecard, *, named: bool) -> str:
+    rubric = card.scoring.rubric
+    return key_figure(
+        rubric.name if named else "Score",
+        str(card.score),
+        card.unknown_reason,
+        *map(capitalised, cells.score_remarks(card)),
+        card.step and f"After {card.step}",
+        "Structure only" if rubric.structural else None,
+    )
+
+
+def _prompts(prompts: Prompts) -> str:
+    def kind(count: int | None, noun: str) -> str:
+        return f"{noun}s unknown" if count is None else display.counted(count, noun)
+
+    kinds = {"build": prompts.builds, "planned prompt": prompts.planned}
+    kinds |= {"correction": prompts.corrections, "clarification": prompts.clarifications}
+    return key_figure(
+        "Authoring prompts",
+        display.number(prompts.authoring),
+        ", ".join(kind(count, noun) for noun, count in kinds.items()),
+        None
+        if prompts.self_reviews is None
+        else f"Besides these, {kind(prompts.self_reviews, 'self-review')}",
+    )
+
+
+def _build_time(time: BuildTime) -> str:
+    if time.upper is None:
+        return key_figure("Build time", "unavailable", time.reason)
+    return key_figure(
+        "Build time, at most", display.duration(time.upper), capitalised(cells.lower_bound(time))
+    )
