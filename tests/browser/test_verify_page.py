@@ -11,7 +11,7 @@ from benchpub.pages.verify_page import verify_outputs
 DROP = """([name, bytes]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-  document.querySelector("#verify-drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  document.querySelector("h1").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
 

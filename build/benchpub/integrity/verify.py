@@ -78,7 +78,7 @@ def _findings(
 
 
 def _recomputed(folder: Path, listing: Listing, findings: Sequence[Finding]) -> "Recomputation | None":
-    """Changed files are worth recomputing from, to name the figures. Links and pipes are not safe to open."""
+    """Changed files are worth recomputing from, to name the figures. Files that could not be had are not."""
     if listing.files is None or any(finding.state in ("refused", "unreadable") for finding in findings):
         return None
     from benchpub.integrity.recompute import recompute
