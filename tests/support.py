@@ -1,7 +1,9 @@
 """What the tests share: writing small studies, calling the command line, reading a site."""
 
 import csv
+import html
 import json
+import re
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -55,3 +57,9 @@ def rows(site, table, **where):
 def row(site, table, **where):
     (found,) = rows(site, table, **where)
     return found
+
+
+def page_text(path):
+    """What a reader sees on a page, on one line."""
+    markup = re.sub(r"</?(?:a|span|strong|em|b|code)\b[^>]*>", "", path.read_text(encoding="utf-8"))
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
