@@ -1,6 +1,6 @@
 """`build` and `check`: the same work, with and without a place to put it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,7 +45,7 @@ def build(
     """Raises `StudyError`, and then `out` is as it was."""
     problems = Problems()
     with (
-        _study_folder(source, table_options or {}, problems) as root,
+        _study_folder(source, table_options or {}, problems) as (root, relocate),
         open_manuscript(root, problems, record=True) as manuscript,
         staged_site(out, source) as staged,
     ):
@@ -55,7 +55,8 @@ def build(
 
             hold_to_release(previous, staged, problems)
             problems.raise_errors()
-    return Built(out, len(manuscript.report.runs), len(ledger.entries), manuscript.messages)
+        messages = list(map(relocate, manuscript.messages))
+    return Built(out, len(manuscript.report.runs), len(ledger.entries), messages)
 
 
 def check(root: Path, progress: Progress = no_progress) -> list[Problem]:
@@ -82,10 +83,12 @@ def make_site(manuscript: Manuscript, press: Press, signer: "Signer | None", pro
 
 
 @contextmanager
-def _study_folder(source: Path, options: Mapping[str, Any], problems: Problems) -> Iterator[Path]:
+def _study_folder(
+    source: Path, options: Mapping[str, Any], problems: Problems
+) -> Iterator[tuple[Path, Callable[[Problem], Problem]]]:
     """A study as it is, or for a lone table one made for the occasion."""
     if not source.is_file():
-        yield source
+        yield source, lambda problem: problem
         return
     from benchpub.reading.single_table import study_from_table
 
@@ -95,10 +98,13 @@ def _study_folder(source: Path, options: Mapping[str, Any], problems: Problems) 
     with TemporaryDirectory() as folder:
         try:
             add_terms(Path(folder), terms)
-            study_from_table(source, Path(folder), options, problems)
+            relocate = study_from_table(source, Path(folder), options, problems)
             problems.raise_errors()
         except StudyError as error:
             scrub = Redactor({*terms, *read_terms(Path(folder))}).scrub
             found = dict.fromkeys((*problems, *error.problems))
             raise StudyError([problem.scrubbed(scrub) for problem in found]) from None
-        yield Path(folder)
+        try:
+            yield Path(folder), relocate
+        except StudyError as error:
+            raise StudyError(map(relocate, error.problems)) from None
