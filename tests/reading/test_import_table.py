@@ -217,3 +217,26 @@ def test_a_workbook_with_two_tables_is_asked_for_its_sheet(bring, tmp_path):
     assert "--sheet June" in bring(None, name="t.xlsx", code=2).said
     assert "--sheet June" in bring(None, "--sheet", "July", name="t.xlsx", code=2).said
     assert bring(None, "--sheet", "June", name="t.xlsx").table("runs", "model", "cost") == [("B", "2.5")]
+
+
+def test_rows_of_one_model_are_not_averaged_across_a_withheld_condition(bring):
+    table = "model,language,score\nA,go,70\nA,rust,50\nB,go,60"
+    assert "--column experiment=language" in bring(table, code=2).said
+    assert "2 runs added" in bring("model,seed,score\nA,1,70\nA,2,50", name="u.csv").said
+    assert "3 runs added" in bring(table, "--column", "trial=language").said
+
+
+def test_an_id_for_each_row_is_not_taken_for_a_run_of_one_check(bring):
+    table = "run_id,model,task,passed\nx1,A,1,true\nx2,A,2,true"
+    assert "--column run=\n" in bring(table, code=2).said
+    assert "1 run added" in bring(table, "--column", "run=").said
+
+
+def test_another_experiments_checks_are_not_in_a_runs_denominator(bring):
+    done = bring("benchmark,model,T1,T2,T3\nx,A,pass,,\ny,A,,pass,", "--check-columns", "T*")
+    assert done.table("verdicts", "run", "check") == [
+        ("x / A", "T1"),
+        ("x / A", "T3"),
+        ("y / A", "T2"),
+        ("y / A", "T3"),
+    ]

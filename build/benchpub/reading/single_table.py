@@ -1,7 +1,8 @@
 """A study made from one table, for `benchpub build results.csv`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,44 @@ from benchpub.reading.importers import table
 from benchpub.reading.importers.batch import Options
 from benchpub.reading.importers.merging import merge
 from benchpub.reading.importers.target import open_target
-from benchpub.study.problems import Problems
+from benchpub.study.problems import Place, Problem, Problems
+
+Relocate = Callable[[Problem], Problem]
 
 
-def study_from_table(path: Path, root: Path, options: Mapping[str, Any], problems: Problems) -> None:
-    """Write a study into the empty folder `root`. `options` has unit, title, model and a mapping's keys."""
+def study_from_table(path: Path, root: Path, options: Mapping[str, Any], problems: Problems) -> Relocate:
+    """Write a study into the empty folder `root`. `options` has unit, title, model and a mapping's keys.
+
+    The result moves a problem from that study, which its author never sees, to their table.
+    """
     mapping = dict(options)
     settings = {"title": mapping.pop("title")} if "title" in mapping else {}
     supplied = Options(model=mapping.pop("model", None), unit=mapping.pop("unit", None))
     with open_target(root) as target:
-        batch = table.read_one(path, table.mapping_of(mapping), supplied, target, problems)[0]
-        merge(target, replace(batch, settings=settings), problems)
+        imported = table.read_one(path, table.mapping_of(mapping), supplied, target, problems)
+        merge(target, replace(imported.batch, settings=settings), problems)
+    return _relocation(root, imported)
+
+
+def _relocation(root: Path, imported: table.Imported) -> Relocate:
+    @cache
+    def origins() -> dict[tuple[str, int | None], Place]:
+        with open_target(root) as target:
+            scrub = target.redactor(()).scrub
+        name = scrub(next(iter(imported.places.values())).file)
+        lines = {scrub(run): place.row for run, place in imported.places.items()}
+        return {(stored.file, None): Place(name) for stored in target.tables.values()} | {
+            (stored.file, line): Place(name, lines.get(run))
+            for stored in target.tables.values()
+            if stored.table
+            for line, run in zip(
+                stored.table.lines.tolist(), stored.table.data["run"].to_pylist(), strict=True
+            )
+        }
+
+    def relocate(problem: Problem) -> Problem:
+        place = problem.place
+        origin = place.file.startswith("data/") and origins().get((place.file, place.row))
+        return replace(problem, place=replace(origin, column=place.column)) if origin else problem
+
+    return relocate

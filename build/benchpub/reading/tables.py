@@ -33,7 +33,7 @@ FORMATS = {
     ".parquet": "parquet",
 }
 _UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
-_GROUPING_COLUMNS = ("experiment", "cohort", "model", "effort")
+_GROUPING_COLUMNS = ("experiment", "cohort", "model", "effort", "rubric", "check")
 
 
 def find_table(root: Path, name: str, problems: Problems, *, exported: bool = False) -> Path | None:

@@ -24,6 +24,10 @@ _FIXES = {
     "mapping values are not allowed": "Check the indentation, and quote a value that holds a colon.",
     "could not find expected ':'": "A key needs a colon and an ordinary space after it.",
 }
+_PASTED = {
+    "```y": "Remove the code fence.",
+    ":\xa0": "A no-break space follows a colon: type an ordinary space there.",
+}
 
 
 def parse_yaml(text: str, file: str, lines: dict[KeyPath, int] | None = None) -> object:
@@ -38,6 +42,7 @@ def parse_yaml(text: str, file: str, lines: dict[KeyPath, int] | None = None) ->
         # The error's own text quotes part of the line, which redaction could not recognise.
         place = Place(file, error.problem_mark.line + 1 if error.problem_mark else None)
         fix = next((fix for cause, fix in _FIXES.items() if cause in str(error.problem)), None)
+        fix = next((fix for sign, fix in _PASTED.items() if sign in text), fix)
         raise StudyError.at("syntax", place, f"This is not valid YAML: {error.problem}.", fix) from None
     except yaml.YAMLError:
         raise StudyError.at("syntax", Place(file), "YAML cannot hold a control character.") from None

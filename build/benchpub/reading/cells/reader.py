@@ -22,7 +22,8 @@ from benchpub.study.tables import ARROW_TYPES, Column
 Spell = Callable[[str], str | None]
 Faults = dict[int, tuple[str, str | None]]
 """For each bad distinct cell, a message and a likely fix."""
-_PLAIN_TEXT = r"^[ -.0-~]*$"
+_PLAIN_TEXT = r"^([ -.0-~]*|[ -~]{5,})$"
+"""ASCII that is not n/a."""
 _PLAIN_MOMENT = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?Z?$"
 
 

@@ -6,6 +6,9 @@ from benchpub.reading.cells.spelling import MISSING, SpellingError, folded
 from benchpub.study.tables import Column
 from benchpub.study.values import tidy
 
+_NOT_APPLICABLE = ("n/a", "#n/a")
+# Terminal colours, padding, zero-width spaces and the byte-order marks of joined files.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\u200b\ufeff]")
 _YES = frozenset({"true", "yes", "y", "t", "1", "1.0", "pass", "passed", "✓", "✔", "✅"})
 _NO = frozenset({"false", "no", "n", "f", "0", "0.0", "fail", "failed", "✗", "✘", "❌"})
 _SYNONYMS = {
@@ -20,7 +23,9 @@ _SYNONYMS = {
 
 def spell_text(text: str, column: Column) -> str | None:
     """Ids such as NA, null and none are real, so only n/a means that optional text is missing."""
-    return None if not column.required and text.casefold() in ("n/a", "#n/a") else tidy(text)
+    if not column.required and text.casefold() in _NOT_APPLICABLE:
+        return None
+    return tidy(_INVISIBLE.sub("", text)).strip() or None
 
 
 def spell_boolean(text: str) -> str | None:
@@ -48,4 +53,4 @@ def is_verdict(text: str) -> bool:
 
 
 def _word(text: str) -> str:
-    return re.sub(r"[\s_]+", "-", folded(text).strip(".\ufe0f"))
+    return re.sub(r"[\s_]+", "-", folded(_INVISIBLE.sub("", text)).strip(".\ufe0f"))

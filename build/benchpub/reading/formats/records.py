@@ -1,5 +1,6 @@
 """JSON, JSON Lines and YAML: lists of records."""
 
+import io
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,10 +44,10 @@ def load_records(path: Path, file: str, problems: Problems) -> tuple[object, dic
         return parse_json(text, file, as_written=True), lines
     records: list[object] = []
     # Not splitlines(): a JSON string may hold a Unicode line separator.
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             if line.strip():
-                records.append(parse_json(line, file, line=number, as_written=True))
+                records.append(parse_json(line.rstrip(), file, line=number, as_written=True))
                 lines[(len(records) - 1,)] = number
         except StudyError as error:
             problems.extend(error.problems)

@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pydantic import ValidationError
 
 from benchpub.privacy.learning import learn_columns, learn_terms
-from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.importers.batch import Batch, Options
 from benchpub.reading.importers.table_roles import Plan, make_plan
 from benchpub.reading.importers.table_rows import make_batch
-from benchpub.reading.importers.table_shapes import reshape
+from benchpub.reading.importers.table_shapes import NAMES, VALUES, Shaped, reshape
 from benchpub.reading.importers.table_source import load_source
 from benchpub.reading.importers.target import Target
 from benchpub.reading.tables import FORMATS
@@ -23,6 +22,14 @@ from benchpub.study.problems import Place, Problems, StudyError, did_you_mean
 from benchpub.study.question import QuestionError
 
 HEADERS_SHOWN = 40
+
+
+class Imported(NamedTuple):
+    batch: Batch
+    mapping: ColumnMapping
+    """With what was recognised."""
+    places: Mapping[str, Place]
+    """Where each run starts, by its id before redaction."""
 
 
 def read(paths: Sequence[Path], options: Options, target: Target, problems: Problems) -> Batch:
@@ -61,7 +68,7 @@ def _read_and_keep(
     # Two files may be two benchmarks, whose scores must not be ranked together.
     options = replace(options, experiment=options.experiment or path.stem)
     try:
-        batch, used = read_one(path, mapping, options, target, problems)
+        batch, used, _ = read_one(path, mapping, options, target, problems)
     except QuestionError as question:
         others = ", ".join(other for other in kept if other != name)
         hint = f"\nOr pass --mapping with one that study.yml keeps: {others}." if others else ""
@@ -80,8 +87,8 @@ def mapping_of(keys: Mapping[str, object]) -> ColumnMapping:
 
 def read_one(
     path: Path, mapping: ColumnMapping, options: Options, target: Target, problems: Problems
-) -> tuple[Batch, ColumnMapping]:
-    """The table's batch, and the mapping with what was recognised. Whatever is said of it is redacted."""
+) -> Imported:
+    """Whatever is said of the table is redacted, with the terms that it teaches."""
     found, terms = Problems(), set[str]()
     try:
         source = load_source(path, mapping, found)
@@ -92,30 +99,39 @@ def read_one(
         used = plan.headers | shaped.consumed
         withheld = {header: cells for header, cells in source.sheet.columns.items() if header not in used}
         terms = learn_terms(source.lists) | learn_columns(pa.table(withheld))
-        batch = make_batch(shaped, plan, options, found)
+        batch, places = make_batch(shaped, plan, options, found)
         unused = [*withheld, *(h for h in shaped.sheet.columns if h not in used), *source.lists]
-        _tell(shaped.sheet, plan, list(dict.fromkeys(unused)), found)
+        _tell(shaped, plan, list(dict.fromkeys(unused)), found)
     except StudyError as error:
         scrub = target.redactor(terms).scrub
         raise StudyError(
             problem.scrubbed(scrub) for problem in dict.fromkeys([*found, *error.problems])
         ) from None
+    except ValidationError as failure:
+        fault = failure.errors()[0]
+        message = f"A header or option cannot serve as the {fault['loc'][0]} of the {failure.title.lower()}."
+        raise QuestionError(f"{message} It must be one line of at most 1,000 characters.") from None
     except QuestionError as question:
         raise QuestionError(target.redactor(terms).scrub(str(question))) from None
     scrub = target.redactor(terms).scrub
     problems.extend(problem.scrubbed(scrub) for problem in found)
-    return replace(batch, terms=terms), plan.completed(mapping, source.sheet)
+    return Imported(replace(batch, terms=terms), plan.completed(mapping, source.sheet), places)
 
 
-def _tell(sheet: Sheet, plan: Plan, withheld: Sequence[str], problems: Problems) -> None:
-    uses = [(header, role) for role, header in plan.roles.items()]
+def _tell(shaped: Shaped, plan: Plan, withheld: Sequence[str], problems: Problems) -> None:
+    uses = [(header, role) for role, header in plan.roles.items() if header != VALUES]
     uses += [(header, "score") for header in plan.scores]
     uses += [(header, "part of the setting") for header in plan.setting]
     uses += [(header, "a further column") for header in plan.publish]
-    said = ", ".join(f"{quoted(header)} as {role}" for header, role in uses)
-    problems.note("table-used", Place(sheet.file), f"Used {said}.")
+    across = _listed(sorted(shaped.consumed))
+    said = (f"each of {across} as a {role}" if h == NAMES else f"{quoted(h)} as {role}" for h, role in uses)
+    place = Place(shaped.sheet.file)
+    problems.note("table-used", place, f"Used {', '.join(said)}.")
     if withheld:
-        more = f" and {len(withheld) - HEADERS_SHOWN:,} more" if len(withheld) > HEADERS_SHOWN else ""
-        message = f"Withheld {', '.join(map(quoted, withheld[:HEADERS_SHOWN]))}{more}."
         fix = "--score, --setting, --publish and --column bring a column in."
-        problems.note("table-withheld", Place(sheet.file), message, fix)
+        problems.note("table-withheld", place, f"Withheld {_listed(withheld)}.", fix)
+
+
+def _listed(headers: Sequence[str]) -> str:
+    more = f" and {len(headers) - HEADERS_SHOWN:,} more" if len(headers) > HEADERS_SHOWN else ""
+    return ", ".join(map(quoted, headers[:HEADERS_SHOWN])) + more

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from benchpub.reading.cells.numbers import currency_of
 from benchpub.reading.formats.sheet import header_key, header_words
+from benchpub.reading.limits import MAX_COLUMNS
 from benchpub.reading.wording import quoted
 from benchpub.study.problems import did_you_mean
 from benchpub.study.question import QuestionError
@@ -50,8 +52,13 @@ _LOWER_IS_BETTER = {"error", "errors", "loss", "wer", "cer", "latency", "perplex
 
 def names_role(header: str, role: str) -> bool:
     """A dotted header is known by its last parts: `result.model.name` names the model."""
+    return not _keys(header).isdisjoint(_NAMES.get(role, ()))
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def _keys(header: str) -> frozenset[str]:
     parts = header.split(".")
-    return any(header_key(".".join(parts[start:])) in _NAMES.get(role, ()) for start in (0, -2, -1))
+    return frozenset(header_key(".".join(parts[start:])) for start in (0, -2, -1))
 
 
 def names_cost(header: str) -> bool:
@@ -98,6 +105,7 @@ def find_header(given: str, headers: Collection[str]) -> str:
         return given
     alike = [header for header in headers if header_key(header) == header_key(given)]
     found = alike or [header for header in headers if header.endswith(f".{given}")]
+    found = found or [header for header in headers if given.endswith(f".{header}")]
     if len(found) == 1:
         return found[0]
     hint = did_you_mean(given, found or headers) or ""

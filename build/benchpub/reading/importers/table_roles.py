@@ -80,7 +80,9 @@ class _Planner:
 
     def find_model(self, options: Options) -> None:
         if not self._choose("model", self._named("model")) and not options.model:
-            systems = self._named("system") + self._named("agent") or self._free(lambda header: header == "*")
+            systems = self._named("system") + self._named("agent") or self._free(
+                lambda header: header.endswith("*")
+            )
             if not self._choose("model", systems):
                 self._ask(
                     "Which column names the model?", "model", self._free(self._is_text) or list(self.cells)

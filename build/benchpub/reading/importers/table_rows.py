@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 from benchpub.reading.cells.reader import CellReader, Typed
@@ -15,7 +16,7 @@ from benchpub.reading.importers.table_roles import CHECK_ROLES, ROLES, Plan
 from benchpub.reading.importers.table_runs import Runs, find_runs
 from benchpub.reading.importers.table_shapes import Shaped
 from benchpub.reading.wording import quoted
-from benchpub.study.experiment import Experiment, Rubric
+from benchpub.study.experiment import DEFAULT_RUBRIC, Experiment, Rubric
 from benchpub.study.problems import Place, Problems
 from benchpub.study.question import QuestionError
 from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES, Column
@@ -23,10 +24,15 @@ from benchpub.study.values import ColumnKind, TableName
 
 Values = dict[str, list[Any]]
 """By role or published name, a value for each row."""
+_CHECKS = Rubric(id=DEFAULT_RUBRIC)
+_ESSENTIAL = ("model", "cost", "run_cost", "check", "verdict", "passed")
 _SCORES = INPUT_TABLES["scores"].columns
 
 
-def make_batch(shaped: Shaped, plan: Plan, options: Options, problems: Problems) -> Batch:
+def make_batch(
+    shaped: Shaped, plan: Plan, options: Options, problems: Problems
+) -> tuple[Batch, dict[str, Place]]:
+    """The batch, and where each of its runs starts."""
     sheet = table_scores.split_fractions(shaped.sheet, plan.scores)
     further = _further_columns(sheet, plan)
     typed = _read_cells(sheet, plan, further, options, problems)
@@ -37,17 +43,22 @@ def make_batch(shaped: Shaped, plan: Plan, options: Options, problems: Problems)
     scores = table_scores.read_scores(typed, plan, shaped.mapping)
     rows: dict[TableName, Sequence[Row]] = {
         "runs": runs.rows,
-        "verdicts": _verdicts(sheet, values, runs, problems) if "check" in values else [],
+        "verdicts": _verdicts(shaped, values, runs, problems) if "check" in values else [],
         "scores": _score_rows(scores, runs),
     }
     problems.raise_errors()
+    rubrics = list(scores)
+    if rubrics and rows["verdicts"]:
+        rows["verdicts"] = [{**row, "rubric": _CHECKS.id} for row in rows["verdicts"]]
+        rubrics.append(_CHECKS)
     unit = _unit(sheet, plan, typed, options, problems)
-    return Batch(
+    batch = Batch(
         {name: found for name, found in rows.items() if found},
-        _experiments(rows, list(scores), unit),
+        _experiments(rows, rubrics, unit),
         setting,
         {"runs": {column.name: column.kind for column in further.values()}},
     )
+    return batch, runs.places
 
 
 def _further_columns(sheet: Sheet, plan: Plan) -> dict[str, Column]:
@@ -81,13 +92,19 @@ def _read_cells(
             raise QuestionError(
                 f"The column {quoted(header)} cannot be both {columns[header].name} and {role}."
             )
-    reader = CellReader(sheet, {**further, **columns}, problems, [options.unit] if options.unit else [])
+    found = Problems()
+    reader = CellReader(sheet, {**further, **columns}, found, [options.unit] if options.unit else [])
     typed = {header: reader.read(header) for header in reader.columns}
+    optional = {header: role for role, header in plan.roles.items() if role not in _ESSENTIAL}
+    for problem in found:
+        needless = optional.get(problem.place.column or "")
+        way_out = needless and f"{problem.fix or ''} --column {needless}= leaves the column out.".lstrip()
+        problems.add(replace(problem, fix=way_out or problem.fix))
     problems.raise_errors()
     return typed
 
 
-def _verdicts(sheet: Sheet, values: Values, runs: Runs, problems: Problems) -> list[Row]:
+def _verdicts(shaped: Shaped, values: Values, runs: Runs, problems: Problems) -> list[Row]:
     """An empty verdict is untested, and so stays in the denominator, unless its run has none at all."""
     columns = {role: values[role] for role in CHECK_ROLES if role in values} | runs.check_cells
     if "verdict" not in columns:
@@ -97,10 +114,19 @@ def _verdicts(sheet: Sheet, values: Values, runs: Runs, problems: Problems) -> l
     judged |= {
         run for run, cost in zip(runs.of_rows, columns.get("cost", ()), strict=False) if cost is not None
     }
+    foreign = _foreign_checks(values) if shaped.origins is not None else [False] * len(runs.of_rows)
     columns["verdict"] = [verdict or "untested" for verdict in columns["verdict"]]
-    _refuse_repeats(sheet, columns, problems)
+    _refuse_repeats(shaped.sheet, columns, problems)
     rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
-    return [row for row in rows if row["run"] in judged]
+    return [row for row, skip in zip(rows, foreign, strict=True) if row["run"] in judged and not skip]
+
+
+def _foreign_checks(values: Values) -> list[bool]:
+    """In a wide table of several experiments, each leaves the columns of the others' checks empty."""
+    pairs = list(zip(values.get("experiment", repeat(None)), values["check"], strict=False))
+    judged = {pair for pair, verdict in zip(pairs, values["verdict"], strict=True) if verdict}
+    anywhere = {check for _, check in judged}
+    return [pair not in judged and pair[1] in anywhere for pair in pairs]
 
 
 def _refuse_repeats(sheet: Sheet, columns: Values, problems: Problems) -> None:
@@ -116,12 +142,14 @@ def _refuse_repeats(sheet: Sheet, columns: Values, problems: Problems) -> None:
 
 
 def _score_rows(scores: Mapping[Rubric, table_scores.Totals], runs: Runs) -> list[Row]:
-    return [
+    """A run's score that stands beside each of its checks is one score."""
+    rows = (
         {"run": run, "rubric": rubric.id, **total}
         for rubric, totals in scores.items()
         for run, total in zip(runs.of_rows, totals, strict=True)
         if total
-    ]
+    )
+    return list({tuple(row.values()): row for row in rows}.values())
 
 
 def _unit(
@@ -141,7 +169,7 @@ def _experiments(
     rows: Mapping[TableName, Sequence[Row]], rubrics: Sequence[Rubric], unit: str | None
 ) -> list[Experiment]:
     experiment_of = {row["run"]: str(row["experiment"]) for row in rows["runs"]}
-    scored = {(experiment_of[row["run"]], row["rubric"]) for row in rows["scores"]}
+    scored = {(experiment_of[row["run"]], row.get("rubric")) for row in (*rows["scores"], *rows["verdicts"])}
     return [
         Experiment(id=name, unit=unit, rubrics=tuple(r for r in rubrics if (name, r.id) in scored))
         for name in dict.fromkeys(experiment_of.values())

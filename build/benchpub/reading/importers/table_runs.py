@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from benchpub.reading.importers import table_doubts as doubts
 from benchpub.reading.importers.batch import Options
 from benchpub.reading.importers.table_roles import CHECK_ROLES, Plan
 from benchpub.reading.importers.table_shapes import Shaped, group_rows
 from benchpub.reading.wording import quoted
 from benchpub.study.problems import Place, Problems
-from benchpub.study.question import QuestionError, ask
+from benchpub.study.question import QuestionError
 
 Values = Mapping[str, list[Any]]
 DEFAULT_EXPERIMENT = "results"
@@ -22,6 +23,8 @@ class Runs:
     rows: list[dict[str, Any]]
     of_rows: list[str]
     """For each row of the table, the id of its run."""
+    places: dict[str, Place]
+    """Where each run starts."""
     check_cells: dict[str, list[Any]]
     """The columns that runs could have, but that belong to checks in this table."""
 
@@ -48,7 +51,9 @@ def find_runs(
         name: columns.pop(name) for name in ("cost", "note") if is_long and name in columns
     }
     if "cost" in check_cells and "cost" not in shaped.mapping.columns:
-        _ask_if_total(check_cells["cost"], members, plan.roles["cost"])
+        doubts.ask_if_total(check_cells["cost"], members, plan.roles["cost"])
+    if is_long and "run" in plan.roles and "run" not in shaped.mapping.columns:
+        doubts.ask_if_row_ids(values["check"], members, plan.roles["run"])
     if "run_cost" in values:
         columns["cost"] = values["run_cost"]
     runs = [{"experiment": DEFAULT_EXPERIMENT} | _run(columns, rows, shaped, problems) for rows in members]
@@ -56,8 +61,9 @@ def find_runs(
         raise QuestionError(f"--run names one run, but the table holds {len(runs):,}.")
     if options.cost is not None and "cost" not in check_cells:
         _supply_cost(runs, options.cost)
-    _name_runs(runs, naming, [shaped.sheet.place(first) for first in firsts], problems)
-    return Runs(runs, [runs[group]["run"] for group in groups.tolist()], check_cells)
+    doubts.ask_if_not_repetitions(shaped, plan, [columns[name] for name in naming], firsts)
+    places = _name_runs(runs, naming, [shaped.sheet.place(first) for first in firsts], problems)
+    return Runs(runs, [runs[group]["run"] for group in groups.tolist()], places, check_cells)
 
 
 def _with_supplied(values: Values, count: int, options: Options) -> dict[str, list[Any]]:
@@ -82,16 +88,6 @@ def _supply_cost(runs: list[dict[str, Any]], cost: float) -> None:
         run["cost"] = cost
 
 
-def _ask_if_total(costs: Sequence[float | None], members: Sequence[Sequence[int]], header: str) -> None:
-    """Adding up a run's total that stands in each of its rows would multiply it."""
-    several = [{costs[row] for row in rows} - {None} for rows in members if len(rows) > 1]
-    if any(several) and all(len(distinct) <= 1 for distinct in several):
-        question = f"{quoted(header)} is the same throughout each run. Is it the run's cost, or each check's?"
-        raise QuestionError(
-            ask(question, [("--column", f"run_cost={header}"), ("--column", f"cost={header}")])
-        )
-
-
 def _run(columns: Values, rows: Sequence[int], shaped: Shaped, problems: Problems) -> dict[str, Any]:
     if len(rows) == 1 or shaped.origins is not None:
         return {name: cells[rows[0]] for name, cells in columns.items()}
@@ -112,7 +108,7 @@ def _run(columns: Values, rows: Sequence[int], shaped: Shaped, problems: Problem
 
 def _name_runs(
     runs: list[dict[str, Any]], naming: Sequence[str], places: Sequence[Place], problems: Problems
-) -> None:
+) -> dict[str, Place]:
     """Keep the table's own ids, unless they only number the repetitions of each setting."""
     numbered = all(str(run.get("run", "")).isdigit() for run in runs)
     keeps_ids = "run" in runs[0] and not (numbered and len({run["run"] for run in runs}) < len(runs))
@@ -132,3 +128,4 @@ def _name_runs(
         message = f"Rows with the same setting, such as {quoted(repeated[0])}, are averaged as repetitions."
         fix = "If they differ, pass --setting HEADER or --column experiment=HEADER."
         problems.note("table-repeats", Place(places[0].file), message, fix)
+    return first_places

@@ -93,9 +93,9 @@ def _melt_models(shaped: Shaped, headers: Sequence[str]) -> Shaped:
 def _matching(patterns: Sequence[str], shaped: Shaped) -> list[str]:
     """The headers that the patterns name. A wildcard passes over columns that have another use."""
     headers, mapping = shaped.sheet.columns, shaped.mapping
-    given = filter(None, (*mapping.columns.values(), *mapping.setting, *mapping.publish))
+    given = filter(None, (*mapping.columns.values(), *mapping.setting, *mapping.publish, *mapping.scores))
     taken = {find_header(header, headers) for header in given}
-    taken |= {h for h in headers if h in _identifying(headers) or header_key(h) in ("cost", "total", "score")}
+    taken |= {*_identifying(headers), *(h for h in headers if header_key(h) in ("cost", "total", "score"))}
     found = []
     for pattern in patterns:
         matches = [h for h in headers if h not in taken and fnmatchcase(h.casefold(), pattern.casefold())]
@@ -110,14 +110,15 @@ def _identifying(headers: Collection[str]) -> list[str]:
 def _melt(shaped: Shaped, headers: Sequence[str]) -> Shaped:
     """Turn each cell under `headers` into a row."""
     sheet, count = shaped.sheet, len(shaped.sheet.lines)
-    rest = replace(sheet, columns={h: cells for h, cells in sheet.columns.items() if h not in headers})
+    consumed = frozenset(headers)
+    rest = replace(sheet, columns={h: cells for h, cells in sheet.columns.items() if h not in consumed})
     limits.check_shape(count * len(headers), len(rest.columns) + 2, sheet.file)
     rows, across = np.divmod(np.arange(count * len(headers)), len(headers))
     values = pa.concat_arrays([sheet.columns[header] for header in headers]).take(across * count + rows)
     names = pa.array(_without_path(headers, shaped.mapping), pa.string()).take(across)
     rest = rest.take(rows)
     melted = replace(rest, columns={**rest.columns, NAMES: names, VALUES: values})
-    return replace(shaped, sheet=melted, consumed=frozenset(headers))
+    return replace(shaped, sheet=melted, consumed=consumed)
 
 
 def _without_path(headers: Sequence[str], mapping: ColumnMapping) -> list[str]:

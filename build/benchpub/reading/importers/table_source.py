@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchpub.reading.formats import records
@@ -50,7 +50,21 @@ def _flattened(path: Path, where: str | None, problems: Problems) -> Source:
             numbers.append(lines.get((index,), len(rows)))
     if where and not any(key.startswith(".".join(steps)) for row in rows for key in row):
         raise QuestionError(f"{path.name} has no records at {quoted(where)}. Correct --records.")
-    return Source(records.sheet_of_records(rows, numbers, path.name), dict(lists))
+    sheet = records.sheet_of_records(rows, numbers, path.name)
+    return Source(_without_prefix(sheet, _wrapping(document, steps)), dict(lists))
+
+
+def _wrapping(value: object, steps: Sequence[str]) -> str:
+    """The path down to the outermost records, which says nothing about their fields."""
+    if not steps or not isinstance(value, dict):
+        return ""
+    return f"{steps[0]}.{'' if steps[0] == EVERY_KEY else _wrapping(value.get(steps[0]), steps[1:])}"
+
+
+def _without_prefix(sheet: Sheet, prefix: str) -> Sheet:
+    short = {header: header.removeprefix(prefix) for header in sheet.columns}
+    columns = {header if short[header] in short else short[header]: c for header, c in sheet.columns.items()}
+    return replace(sheet, columns=columns)
 
 
 def _find_records(document: object) -> str:

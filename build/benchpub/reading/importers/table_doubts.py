@@ -1,0 +1,68 @@
+"""Patterns in a table's values that allow two readings with different results. Each is asked about."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from benchpub.privacy.learning import learn_terms
+from benchpub.reading.formats.sheet import header_words
+from benchpub.reading.importers.table_roles import Plan
+from benchpub.reading.importers.table_shapes import Shaped, group_rows
+from benchpub.reading.wording import quoted
+from benchpub.study.loaded import Indices
+from benchpub.study.question import QuestionError, ask
+
+_NOT_A_CONDITION = {
+    *("seed", "trial", "repeat", "repetition", "replicate", "rep", "epoch", "iteration", "attempt", "run"),
+    *("note", "notes", "comment", "comments", "remarks", "date", "time", "timestamp", "tokens", "rank"),
+}
+
+
+def ask_if_total(costs: Sequence[float | None], members: Sequence[Sequence[int]], header: str) -> None:
+    """Adding up a run's total that stands in each of its rows would multiply it."""
+    several = [{costs[row] for row in rows} - {None} for rows in members if len(rows) > 1]
+    if any(several) and all(len(distinct) <= 1 for distinct in several):
+        question = f"{quoted(header)} is the same throughout each run. Is it the run's cost, or each check's?"
+        raise QuestionError(
+            ask(question, [("--column", f"run_cost={header}"), ("--column", f"cost={header}")])
+        )
+
+
+def ask_if_row_ids(checks: Sequence[str], members: Sequence[Sequence[int]], header: str) -> None:
+    """Runs of one check each would all be scored as if they had skipped the others."""
+    if len(members) == len(checks) and len(set(checks)) > 1:
+        question = (
+            f"Each {quoted(header)} has only one check. Leave it out, so that a run has all its checks?"
+        )
+        raise QuestionError(ask(question, [("--column", "run="), ("--column", f"run={header}")]))
+
+
+def ask_if_not_repetitions(
+    shaped: Shaped, plan: Plan, naming: Sequence[Sequence[object]], firsts: Indices
+) -> None:
+    """Runs of one setting are averaged, which is unfair if a withheld column gives each its own condition."""
+    settings = [[cells[row] for row in firsts.tolist()] for cells in naming]
+    count = len(group_rows(settings, len(firsts))[1])
+    if count == len(firsts) or "trial" in plan.roles or "trial" in shaped.mapping.columns:
+        return
+    for header, cells in shaped.sheet.columns.items():
+        if header not in plan.headers and _is_condition(header, cells.take(firsts), settings, count):
+            question = (
+                f"Rows of one model differ in {quoted(header)}. Is that a task, a setting or a repetition?"
+            )
+            ways = [
+                ("--column", f"experiment={header}"),
+                ("--setting", header),
+                ("--column", f"trial={header}"),
+            ]
+            raise QuestionError(ask(question, ways))
+
+
+def _is_condition(header: str, cells: pa.Array, settings: Sequence[Sequence[object]], count: int) -> bool:
+    """Whether a column tells each setting's runs apart by values that other settings share."""
+    values = cells.to_pylist()
+    if cells.null_count or set(header_words(header)) & _NOT_A_CONDITION or len(set(values)) == len(values):
+        return False
+    is_apart = len(group_rows([*settings, values], len(values))[1]) == len(values)
+    is_shared = len(set(values)) <= max(2, 2 * len(values) // count)
+    return is_apart and is_shared and not learn_terms({header: sorted(set(values))})
