@@ -43,7 +43,7 @@ def _mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: st
             row = int(partners[at])
             values = f"{name} is {_cell(found, row, name)}, but {source} {_cell(expected, at, name)}"
             yield Mismatch(row, name, f"{_row_name(found, row, spec)}: {values}.")
-    for at in np.flatnonzero(partners < 0):
+    for at in np.flatnonzero(partners < 0).tolist():
         yield Mismatch(
             None, None, f"{_row_name(expected, at, spec)}: this row is missing, though {source} it."
         )

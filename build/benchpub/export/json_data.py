@@ -6,7 +6,10 @@ from typing import Any
 
 import orjson
 import pyarrow as pa
+import pyarrow.json
 
+from benchpub.export.layout import DATA_JSON
+from benchpub.study.problems import Place, StudyError
 from benchpub.study.tables import TableSpec
 
 LEFT_OUT = ("verdicts",)
@@ -23,14 +26,22 @@ def data_json(config: Mapping[str, Any], tables: Mapping[str, pa.Table]) -> byte
     return b"{%b}\n" % b",\n".join(members)
 
 
-def json_table(records: Any, spec: TableSpec) -> pa.Table:
-    """A table from its rows in data.json. Raises ValueError where they do not fit its columns."""
+def json_table(records: object, spec: TableSpec) -> pa.Table:
+    """The table that `data_json` wrote as these rows."""
     schema = spec.arrow_schema
-    as_written = pa.schema(f.with_type(pa.string()) if pa.types.is_temporal(f.type) else f for f in schema)
+    if records == []:
+        return schema.empty_table()
+    # Arrow's JSON reader is strict, where `pa.array` would cut 2.5 down to a count of 2.
+    lines = b"\n".join(map(orjson.dumps, records)) if isinstance(records, list) else b""
+    written = pa.schema(f.with_type(pa.string()) if pa.types.is_temporal(f.type) else f for f in schema)
+    reading = pyarrow.json.ReadOptions(block_size=len(lines) + 1)
+    parsing = pyarrow.json.ParseOptions(written, unexpected_field_behavior="error")
     try:
-        return pa.Table.from_struct_array(pa.array(records, pa.struct(as_written))).cast(schema)
-    except (pa.ArrowException, TypeError, OverflowError) as error:
-        raise ValueError from error
+        return pyarrow.json.read_json(pa.BufferReader(lines), reading, parsing).cast(schema)
+    except pa.ArrowException:
+        raise StudyError.at(
+            "columns", Place(DATA_JSON), f"Its {spec.name} are not that table's rows."
+        ) from None
 
 
 def json_bytes(value: object, option: int = 0) -> bytes:

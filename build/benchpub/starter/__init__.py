@@ -64,7 +64,7 @@ def _support_files() -> Iterator[tuple[str, bytes]]:
 
 
 def _public_source() -> str:
-    """The commit that this copy was installed from (PEP 610), unless its address is local or holds a login."""
+    """The commit that this copy came from (PEP 610), unless its address is local or holds a login."""
     origin = json.loads(distribution("benchpub").read_text("direct_url.json") or "{}")
     source = f"git+{origin['url']}@{origin['vcs_info']['commit_id']}" if "vcs_info" in origin else ""
     return source if re.fullmatch(r"git\+https://[\w./:~-]+@[0-9a-f]+", source) else ""

@@ -1,0 +1,56 @@
+"""benchpub serve"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from benchpub.cli.output import show_problems
+
+if TYPE_CHECKING:
+    from benchpub.serve.server import Server
+    from benchpub.serve.workshop import Shown, Workshop
+
+USUAL_PORT = 8000
+
+
+@click.command("serve", short_help="Preview a study, and build it again on every save.")
+@click.argument("study", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    help=f"By default {USUAL_PORT}, or any free port if that is taken.",
+)
+def command(study: Path, port: int | None) -> None:
+    """Show the study's site to this machine only, and reload the browser on every save.
+
+    Problems appear in the page. The site is held in memory: `benchpub build` writes it. Stop with Ctrl+C.
+
+    \b
+    Examples:
+      benchpub serve
+      benchpub serve my-study --port 8080
+    """
+    from benchpub.serve.watching import serve
+    from benchpub.serve.workshop import Workshop
+
+    root = study.resolve()
+    server = _listen(port, Workshop(root, _announce))
+    click.echo(f"Serving at {server.url} (Ctrl+C stops it)")
+    serve(root, server)
+
+
+def _listen(port: int | None, workshop: "Workshop") -> "Server":
+    from benchpub.serve.server import Server
+
+    try:
+        return Server(USUAL_PORT if port is None else port, workshop)
+    except OSError as error:
+        if port is None:
+            return _listen(0, workshop)
+        raise click.BadParameter(f"{port} cannot be used: {error.strerror}.", param_hint="--port") from None
+
+
+def _announce(shown: "Shown") -> None:
+    show_problems(shown.problems)
+    click.echo("The study does not build. Save a fix to try again." if shown.has_errors else "Built.")

@@ -1,0 +1,98 @@
+"""One made site in memory. Files get in through the press alone, so each has passed the gate."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from benchpub.pages.paths import OVERVIEW
+from benchpub.pages.prose import render_prose
+from benchpub.publish.building import make_site, no_progress
+from benchpub.publish.contents import navigation, press_for, prose_outputs
+from benchpub.publish.manuscript import Manuscript, open_manuscript
+from benchpub.publish.press import Ledger, Press, Write
+from benchpub.reading.privacy_report import PrivacyReport
+from benchpub.reading.source_pages import FOLDER, read_pages
+from benchpub.study.loaded import SourcePage
+from benchpub.study.problems import Problem, Problems, StudyError
+
+
+class SupersededError(Exception):
+    """The study changed again, so this build is no longer wanted."""
+
+
+@dataclass(frozen=True)
+class Edition:
+    manuscript: Manuscript
+    press: Press
+    stored: Mapping[str, bytes]
+    problems: list[Problem]
+    """Warnings and notes, scrubbed."""
+
+    def read(self, path: str) -> bytes | None:
+        data = self.stored.get(path)
+        return zlib.decompress(data) if data and _is_packed(path) else data
+
+    def with_fresh_prose(self) -> "Edition | None":
+        """With the author's pages as they are now, from the same report. None if they need a new file.
+
+        Search, downloads, the manifest and other pages' menus stay as they were until the next whole build.
+        """
+        problems, stored = Problems(), dict(self.stored)
+        if (sources := self._sources(problems)) is None:
+            return None
+        old, report = self.manuscript, self.manuscript.report
+        known = {prose.source: prose for prose in old.prose}
+        prose = [known.get(source) or render_prose(report, source, problems) for source in sources]
+        fresh = [page for page in prose if page.source not in known]
+        changed = old._replace(prose=fresh, figures=[bound for page in fresh for bound in page.figures])
+        manuscript = old._replace(prose=prose, problems=problems)
+        shell = old.theme.dress(report.study.config, navigation(manuscript))
+        press, ledger = replace(self.press, shell=shell, write=_storing(stored)), Ledger(problems=problems)
+        if not problems.has_errors:
+            wanted = {page.page.path for page in fresh}
+            outputs = prose_outputs(changed)
+            press.publish((out for out in outputs if out.path != OVERVIEW or OVERVIEW in wanted), ledger)
+        if problems.has_errors:
+            raise StudyError(manuscript.messages)
+        rendered = {f"{FOLDER}/{page.source.path}" for page in fresh}
+        kept = [problem for problem in self.problems if problem.place.file not in rendered]
+        return Edition(manuscript, press, stored, list(dict.fromkeys(kept + manuscript.messages)))
+
+    def _sources(self, problems: Problems) -> list[SourcePage] | None:
+        referred: set[str] = set()
+
+        def refer(source: str, place: object) -> bool:
+            referred.add(source)
+            return True
+
+        sources = read_pages(self.manuscript.root, self.manuscript.redactor, PrivacyReport(problems), refer)
+        return sources if referred <= self.manuscript.report.study.files.keys() else None
+
+
+def make_edition(root: Path, is_wanted: Callable[[], bool]) -> Edition:
+    """The work of `benchpub build`, with the same bytes. Raises `StudyError` or `SupersededError`."""
+    stored: dict[str, bytes] = {}
+    store = _storing(stored)
+
+    def write(path: str, data: bytes) -> None:
+        if not is_wanted():
+            raise SupersededError
+        store(path, data)
+
+    with open_manuscript(root, Problems(), record=True) as manuscript:
+        press = press_for(manuscript, write)
+        make_site(manuscript, press, None, no_progress)
+    return Edition(manuscript, press, stored, manuscript.messages)
+
+
+def _storing(stored: dict[str, bytes]) -> Write:
+    def store(path: str, data: bytes) -> None:
+        stored[path] = zlib.compress(data, 1) if _is_packed(path) else data
+
+    return store
+
+
+def _is_packed(path: str) -> bool:
+    """Pages are most of a large site, and mostly alike."""
+    return path.endswith(".html")

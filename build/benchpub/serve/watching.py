@@ -1,0 +1,58 @@
+"""Runs the server, and hands each save to the workshop."""
+
+import threading
+from collections.abc import Collection
+from pathlib import Path
+
+from watchfiles import watch
+
+from benchpub.reading.source_pages import FOLDER as PAGES_FOLDER
+from benchpub.reading.terms import PRIVATE_FOLDER, TERMS_FILE
+from benchpub.serve.server import Server
+from benchpub.study.config import CONFIG_FILE
+from benchpub.theme import settings
+
+WATCHED = ("data", PAGES_FOLDER, "assets", settings.FILE)
+QUIET_MS = 25
+"""An editor's save is several changes. They count as one until none has come for this long."""
+
+
+def serve(root: Path, server: Server, stop: threading.Event | None = None) -> None:
+    """Until `stop` is set or the user interrupts. `root` is resolved."""
+    threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
+    try:
+        _watch(root, server, stop)
+    finally:
+        server.shutdown()
+        server.server_close()
+        server.workshop.close()
+
+
+def _watch(root: Path, server: Server, stop: threading.Event | None) -> None:
+    workshop = server.workshop
+    batches = watch(
+        root,
+        watch_filter=None,
+        step=QUIET_MS,
+        stop_event=stop,
+        rust_timeout=2 * QUIET_MS,
+        yield_on_timeout=True,
+        raise_interrupt=False,
+        ignore_permission_denied=True,
+    )
+    # The first build starts once the watch has, so that no save falls between the two.
+    next(batches, None)
+    workshop.take([CONFIG_FILE])
+    for batch in batches:
+        changed = (Path(path).relative_to(root).as_posix() for _, path in batch)
+        if saved := [path for path in changed if _is_input(path, workshop.study_files)]:
+            workshop.take(saved)
+
+
+def _is_input(path: str, study_files: Collection[str]) -> bool:
+    if path == TERMS_FILE or path in study_files:
+        return True
+    # A build writes its report to the private folder, and editors keep hidden copies.
+    parts = path.split("/")
+    is_aside = "/".join(parts[:2]) == PRIVATE_FOLDER or parts[-1].startswith((".", "~$"))
+    return parts[0] in WATCHED and not is_aside

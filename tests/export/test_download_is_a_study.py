@@ -1,0 +1,42 @@
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from benchpub.study.tables import PUBLISHED_TABLES
+from support import cli, rows
+
+
+@pytest.mark.parametrize("source", ["site", "download"])
+def test_building_from_it_gives_the_same_tables_and_verifies(published, source, request, tmp_path):
+    cli("build", request.getfixturevalue(source), "--out", tmp_path / "again")
+    for name in PUBLISHED_TABLES:
+        assert rows(tmp_path / "again", name) == rows(published, name)
+    for file in ("data/study.yml", "data/frozen.json"):
+        assert (tmp_path / "again" / file).read_bytes() == (published / file).read_bytes()
+    cli("verify", tmp_path / "again", "--recompute")
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        ("summaries", "mean_cost", 1.5),
+        ("runs", "accepted", False),
+        ("scores", "points", 0),
+        ("figures", "value", 9),
+    ],
+)
+def test_an_edited_derived_cell_is_an_error(download, table, column, value):
+    file = download / f"data/{table}.parquet"
+    first, *rest = rows(download, table)
+    pq.write_table(pa.Table.from_pylist([first | {column: value}, *rest], pq.read_schema(file)), file)
+    (download / f"data/{table}.csv").unlink()
+    output = cli("build", download, "--out", download / "site", code=1).output
+    assert f"data/{table}.parquet:1, column {column}" in output
+    assert not (download / "site").exists()
+
+
+def test_an_edit_to_a_csv_alone_is_not_lost_in_silence(download):
+    file = download / "data/runs.csv"
+    file.write_bytes(file.read_bytes().replace(b",221,", b",241,"))
+    output = cli("check", download, code=1).output
+    assert 'run "a1": cost is 241, but data/runs.parquet has 221' in output

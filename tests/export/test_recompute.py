@@ -1,0 +1,173 @@
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from benchpub.export.archive import archive_bytes
+from benchpub.hashing import digest_file
+from benchpub.study.output import Output
+from sites import report, reseal, serving
+from support import cli, rows
+
+
+def replace(site, path, old, new):
+    data = (site / path).read_bytes()
+    assert old.encode() in data
+    (site / path).write_bytes(data.replace(old.encode(), new.encode(), 1))
+
+
+def rewrite(site, table, edit, **options):
+    file = site / f"data/{table}.parquet"
+    pq.write_table(pa.Table.from_pylist(edit(rows(site, table)), pq.read_schema(file)), file, **options)
+
+
+def forge(site, **facts):
+    """Redo the Data Package's hashes, the zip and the manifest."""
+    package = json.loads((site / "data/datapackage.json").read_bytes())
+    for resource in package["resources"]:
+        digest = digest_file(site / "data" / resource["path"])
+        resource |= {"bytes": digest.size, "hash": f"sha256:{digest.sha256}"}
+    (site / "data/datapackage.json").write_text(json.dumps(package))
+    files = [site / "data.json", *(site / "data").rglob("*.*")]
+    outputs = [Output(file.relative_to(site).as_posix(), file.read_bytes()) for file in files]
+    (site / "data.zip").write_bytes(archive_bytes(outputs))
+    reseal(site, **facts)
+
+
+def recomputed(site, code=1):
+    result = report(site, "--recompute", code=code)
+    assert result["findings"] == []
+    return result["recomputation"]
+
+
+def differences(site):
+    found = {}
+    for path, detail in recomputed(site)["differences"]:
+        found[path] = found.get(path, "") + detail
+    return found
+
+
+def test_an_honest_site_is_confirmed_on_disk_and_by_url(published):
+    with serving(published) as server:
+        on_disk, by_url = recomputed(published, code=0), recomputed(server.url, code=0)
+    assert on_disk == by_url
+    assert (on_disk["notes"], on_disk["pages"] > 20, on_disk["values"] > 300) == ([], True, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "said"),
+    [
+        (
+            "data/summaries.csv",
+            ",251,",
+            ",250,",
+            'setting "A": mean_cost is 250, but the measurements give 251',
+        ),
+        ("data/verdicts.csv", '"fail"', '"pass"', 'verdict is "pass"'),
+        ("data/runs.csv", ",221,", ",many,", "not written as benchpub publishes it"),
+        ("data/runs.csv", ",cost,", ",price,", "columns are not those of runs"),
+        ("data.json", '"mean_cost":251.0', '"mean_cost":250', "mean_cost is 250"),
+        ("data.json", '"n":2,', '"n":2.5,', "not that table's rows"),
+        ("data.json", '"unit":"credits"', '"unit":"USD"', "study is not the one"),
+        ("data.json", "{", "[", "not a JSON object"),
+        ("findings.html", ">251", ">250", 'reads "250'),
+        ("findings.html", "; n = 2", "; n = 20", "Its n"),
+        ("findings.html", "In all 20", "In all 10", "It lacks mean_cost"),
+        ("findings.html", "</h1>", '</h1><a class="bp-bound" href="x">7</a>', "no such call"),
+        ("findings.html", "100.1", "10.1", "10.1"),
+        ("index.html", '">251', '">250', "250"),
+        ("index.html", "2 experiments", "3 experiments", "3 experiments"),
+        ("experiments/app/index.html", "281", "218", "218"),
+        ("experiments/app/runs/a1.html", "221", "212", "221"),
+        ("files/assets/prompt.txt", "an app", "a game", "not the material"),
+    ],
+)
+def test_an_edit_with_every_hash_redone_is_named_in_its_file_alone(site, path, old, new, said):
+    replace(site, path, old, new)
+    forge(site)
+    found = differences(site)
+    assert list(found) == [path]
+    assert said in found[path]
+
+
+def test_every_edited_chart_and_working_page_is_named(site):
+    files = [*site.glob("experiments/*/*.svg"), *site.glob("working/*.html")]
+    for file in files:
+        head, mark, rest = re.split(r"(<h1|<text)", file.read_text(encoding="utf-8"), maxsplit=1)
+        file.write_bytes((head + mark + re.sub(r"\d", "9", rest)).encode())
+    forge(site)
+    assert set(differences(site)) == {file.relative_to(site).as_posix() for file in files}
+
+
+def test_every_edited_missing_and_added_row_of_parquet_is_named(site):
+    rewrite(site, "summaries", lambda found: [each | {"n": 77} for each in found[1:]] + found[-1:])
+    forge(site)
+    details = [detail for _, detail in recomputed(site)["differences"]]
+    assert sum("n is 77" in detail for detail in details) == len(rows(site, "summaries")) - 1 > 5
+    assert [sum(words in detail for detail in details) for words in ("is missing", "no such row")] == [1, 1]
+
+
+def test_an_edited_measurement_shows_in_all_that_follows_from_it(site):
+    rewrite(
+        site, "runs", lambda found: [each | {"cost": 241} if each["run"] == "a1" else each for each in found]
+    )
+    forge(site)
+    found = differences(site)
+    assert "mean_cost is 251, but the measurements give 261" in found["data/summaries.parquet"]
+    assert {"data/figures.parquet", "findings.html", "experiments/app/index.html"} < set(found)
+
+
+def test_the_zip_and_the_package_are_held_to_the_site(site):
+    with zipfile.ZipFile(site / "data.zip") as archive:
+        members = {name: archive.read(name) for name in archive.namelist() if name != "data.json"}
+    members["data/runs.csv"] = members["data/runs.csv"].replace(b",221,", b",241,")
+    (site / "data.zip").write_bytes(
+        archive_bytes(map(Output._make, [(*m, None) for m in members.items()] + [("x", b"", None)]))
+    )
+    replace(site, "data/datapackage.json", '"bytes": ', '"bytes": 1')
+    reseal(site)
+    found = differences(site)
+    assert all(
+        words in found["data.zip"] for words in ("data/runs.csv is not", "too many: x", "lacks data.json")
+    )
+    assert "data/runs.csv" in found["data/datapackage.json"]
+
+
+@pytest.mark.parametrize("path", ["data.zip", "data/study.yml", "data/runs.parquet", "data/frozen.json"])
+def test_a_file_of_rubbish_is_named(site, path):
+    (site / path).write_bytes(b"\x00\xff rubbish")
+    reseal(site)
+    assert path in differences(site)
+
+
+def test_values_are_compared_and_not_bytes(site):
+    rewrite(site, "summaries", lambda found: found[::-1], compression="snappy")
+    (site / "data.json").write_text(json.dumps(json.loads((site / "data.json").read_bytes()), indent=1))
+    replace(site, "data/summaries.csv", ",251,", ",251.0,")
+    forge(site)
+    assert recomputed(site, code=0)["differences"] == []
+
+
+def test_pages_of_another_renderer_are_left_out_and_that_is_said(site):
+    replace(site, "experiments/app/index.html", "281", "218")
+    forge(site, renderer="other")
+    assert "Pages and charts were not compared" in cli("verify", site, "--recompute").output
+
+
+def test_other_rules_are_reported_as_that_and_confirm_nothing(site):
+    rewrite(site, "figures", lambda found: [each | {"n": 9} for each in found])
+    forge(site, method=0)
+    result = recomputed(site)
+    assert {path for path, _ in result["other_rules"]} == {"data/figures.parquet"}
+    assert {path for path, _ in result["differences"]} == {"data/figures.csv", "data.json"}
+    assert "version 0 of the method's rules" in result["notes"][0]
+
+
+def test_a_site_published_by_an_earlier_version_still_verifies(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("published-0.1.0.zip"), tmp_path)
+    assert recomputed(tmp_path, code=0)["values"] > 300
