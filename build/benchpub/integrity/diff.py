@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from benchpub.integrity.changes import Change, changes
 from benchpub.integrity.corrections import WITHOUT_RESULT, alters_measurement, fresh_corrections
-from benchpub.integrity.release import Release, table_path
+from benchpub.integrity.release import Release
 from benchpub.integrity.site import open_site, shown
 from benchpub.study.config import CONFIG_FILE, Correction
 from benchpub.study.problems import Place, Problem, Problems
@@ -139,8 +139,7 @@ class _Pair:
         }
 
     def _differs(self, name: str) -> bool:
-        old, new = (release.manifest.files.get(table_path(name)) for release in (self.old, self.new))
-        return old != new
+        return self.old.table_digest(name) != self.new.table_digest(name)
 
 
 def _runs_with_units(release: Release) -> pa.Table:

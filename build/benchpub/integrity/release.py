@@ -59,9 +59,13 @@ class Release:
     def assets(self) -> dict[str, Digest]:
         return {source: self.manifest.files[path] for path, source in self.manifest.sources.items()}
 
+    def table_digest(self, name: str) -> Digest | None:
+        path = _table_path(name)
+        return digest_bytes(self._intact(path)) if path in self.manifest.files else None
+
     def table(self, name: str) -> pa.Table:
         """With every built-in column, though an earlier version may have published fewer."""
-        path, schema = table_path(name), PUBLISHED_TABLES[name].arrow_schema
+        path, schema = _table_path(name), PUBLISHED_TABLES[name].arrow_schema
         if path not in self.manifest.files and name != "runs":
             return schema.empty_table()
         try:
@@ -97,5 +101,5 @@ class Release:
         return StudyError.at("release", Place(f"{self.name.rstrip('/')}/{path}"), message, fix)
 
 
-def table_path(name: str) -> str:
+def _table_path(name: str) -> str:
     return f"data/{name}.parquet"
