@@ -89,7 +89,10 @@ def test_an_ordinary_apps_storage_forms_and_anchors_work(visit, site):
     page = visit(site, WRAPPER)
     reference = reference_in(page)
     use_storage = """() => {
-      localStorage.setItem("a", 1), (localStorage.b = 2), (sessionStorage.c = 3), (document.cookie = "d=4; path=/");
+      localStorage.setItem("a", 1);
+      localStorage.b = 2;
+      sessionStorage.c = 3;
+      document.cookie = "d=4; path=/";
       localStorage.removeItem("a");
       return [{ ...localStorage }, localStorage.length, sessionStorage.getItem("c"), document.cookie];
     }"""

@@ -67,6 +67,15 @@ def test_written_downloads_and_verify_pages_pass_the_audit(visit, audit, site, r
         audit(visit(root_site, path, **view))
 
 
+def test_the_audit_finds_each_kind_of_fault(visit, audit, serve, tmp_path):
+    outside = serve(tmp_path).url.replace("/r/42/", "/elsewhere.png")
+    (tmp_path / "index.html").write_text(f'<img src="{outside}" width="3000"><script>oops</script>')
+    with pytest.raises(AssertionError) as failure:
+        audit(visit(tmp_path))
+    for fault in ("image-alt", "scrolls sideways", "script: oops", "console:", "outside:", "404:"):
+        assert fault in str(failure.value)
+
+
 def test_the_overview_loads_in_150_kb(visit, serve, root_site):
     visit(root_site).wait_for_load_state("networkidle")
     loaded = [root_site / path.removeprefix("/r/42/") for path in serve(root_site).requested]

@@ -28,7 +28,8 @@ def rendered(markdown, html="<a>7</a>"):
 
 
 def test_calls_are_bound_wherever_prose_stands_with_their_lines():
-    text = "# A {{ h() }}\n\n{{ alone() }}\n\nOne\n{{ two(\n'}}') }} {{ three() }}[^n]\n\n|x|\n|-|\n|{{ c() }}|\n\n"
+    text = "# A {{ h() }}\n\n{{ alone() }}\n\nOne\n{{ two(\n'}}') }} {{ three() }}[^n]\n\n"
+    text += "|x|\n|-|\n|{{ c() }}|\n\n"
     _, calls, problems = rendered(text + "> [!NOTE]\n> - {{ item() }}\n\n[^n]: See {{ note() }}\n")
     assert not problems
     assert calls == [
@@ -86,6 +87,13 @@ def test_anchors_are_githubs_and_unique_and_do_not_move_with_figures():
     assert page.title == "My page"
 
 
+@pytest.mark.parametrize("target", ["data:image/png;base64,AAAA", "study:assets/unread.png"])
+def test_an_image_that_was_never_checked_is_refused(target):
+    page, _, (problem,) = rendered(f"![a]({target})")
+    assert problem.kind == "unchecked-file"
+    assert target not in page.body
+
+
 def test_a_page_has_githubs_features_and_no_raw_html(tmp_path):
     text = (
         f"# Method\n\nThe mean is {MEAN}.[^1] <script>alert(1)</script> [x](javascript:alert(1))\n\n"
@@ -125,15 +133,18 @@ def test_links_name_files_wherever_their_page_lies(tmp_path):
     ]
 
 
+def test_a_bad_link_in_the_overviews_prose_names_its_source(tmp_path):
+    study = study_with(tmp_path, index="Fine.\n\n[a](missing.md)")
+    assert "site_src/index.md:3" in cli("check", study, code=1).output
+
+
 def test_every_bad_link_fails_the_build_at_its_line(tmp_path):
     bad = ["[a](missing.md)", "[a](#limts)", "[a](index.html#nowhere)", "[a](/method.html)", "![a](gone.png)"]
-    bad += ["[a](../../method.md)", "[a](Method.md)", "![a](data:image/png;base64,AAAA)"]
+    bad += ["[a](../../method.md)", "[a](Method.md)"]
     pages = {f"p{number}": f"## Limits\n\nText\n{link}" for number, link in enumerate(bad)}
     study = study_with(tmp_path, method="Fine", **pages)
     output = cli("build", study, "--out", tmp_path / "site", code=1).output
-    assert "site_src/p7.md:4" in output
-    (study / "site_src/p7.md").unlink()
-    output = cli("build", study, "--out", tmp_path / "site", code=1).output
     assert sorted(re.findall(r"error: site_src/p(\d).md:4", output)) == list("0123456")
     assert "Did you mean limits?" in output
+    assert "Did you mean method.md?" in output
     assert not (tmp_path / "site").exists()

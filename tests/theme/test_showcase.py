@@ -3,6 +3,7 @@ import io
 import json
 import random
 import re
+import sys
 
 import pytest
 from PIL import Image
@@ -28,7 +29,10 @@ def showcase_site(root, files, **experiment):
         {"file": name, "sha256": sha256(data)} for name, data in files.items() if name.endswith(".png")
     ]
     config = {"experiments": [{"id": "app", **experiment}], "privacy": {"signoffs": signoffs}}
-    return build(write_study(root, config, files, runs=[run("r1", "Model A", 2, effort="High")]))
+    with pytest.MonkeyPatch.context() as patch:
+        # As without the OCR extra, which takes a second an image.
+        patch.setitem(sys.modules, "onnxruntime", None)
+        return build(write_study(root, config, files, runs=[run("r1", "Model A", 2, effort="High")]))
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +63,7 @@ def test_supplied_files_keep_their_bytes_under_names_that_no_browser_runs(site):
 
 def test_a_page_shows_a_picture_and_offers_an_svg_as_a_download(site):
     notes = (site / "notes.html").read_text(encoding="utf-8")
-    assert '<img alt="Light" src="files/assets/ref.png" width="16" height="10" loading="lazy">' in notes
+    assert '<img alt="Light" width="16" height="10" loading="lazy" src="files/assets/ref.png">' in notes
     assert '<a download="a.svg" href="renamed/assets/3/a.svg.txt">Drawn</a>' in notes
 
 

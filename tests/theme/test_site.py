@@ -79,7 +79,7 @@ def test_only_assets_in_use_are_shipped(site, pages):
     [
         ("site_name: a\nnav: [b\nc: d: e", "mkdocs.yml:3"),
         ("- a list", "Expected keys"),
-        ("nav: " + "[" * 5000, "not valid YAML"),
+        ("nav: " + "[" * 600, "not valid YAML"),
         ("theme: {palette: {primary: teel}}", "Did you mean teal?"),
         ("theme:\n  palette:\n    primary: #0b6e75", "in quotes"),
     ],
@@ -115,6 +115,16 @@ def test_the_shell_stays_small_and_reaches_all_of_500_experiments(tmp_path):
     assert len(html) < 6000
     assert '<a href="../../../experiments/e321/index.html" aria-current="true">' in html
     assets = {output.path: output.data for output in shell.assets([])}
-    listing = assets.pop(re.search(r'href="../../../([^"]*)">All 500', html)[1]).decode()
+    listing = assets.pop(re.search(r'href="../../../([^"]*)">All pages', html)[1]).decode()
     assert all(f'href="../{item.path}"' in listing for item in items)
     assert sum(len(gzip.compress(data)) for data in assets.values()) < 30_000
+
+
+def test_a_long_menu_keeps_the_current_page_and_the_fixed_ones(tmp_path):
+    files = {f"site_src/{number:02}.md": f"# Note {number}" for number in range(30)}
+    site = build(write_study(tmp_path, files=files, runs=RUNS))
+    for number in range(30):
+        menu = re.search('<nav class="bp-nav".*?</nav>', (site / f"{number:02}.html").read_text("utf-8"))[0]
+        titles = re.findall(">([^<]+)</a>", menu)
+        assert {"Overview", "app", f"Note {number}", "Downloads", "Verify"} < set(titles)
+        assert len(titles) == 13

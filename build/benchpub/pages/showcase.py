@@ -7,7 +7,7 @@ from benchpub.pages import paths
 from benchpub.pages.materials import download_name, material_path
 from benchpub.pages.page import Heading, Page, SearchEntry
 from benchpub.pages.showcase_sandbox import PERMISSIONS, sandbox_page
-from benchpub.pages.showcase_scenes import Pair, SceneView, pairs_of, size_label
+from benchpub.pages.showcase_scenes import Pair, SceneView, pairs_of
 from benchpub.pages.showcase_thumbnails import thumbnail_outputs, thumbnail_path
 from benchpub.pages.templating import render
 from benchpub.study.experiment import Experiment
@@ -58,7 +58,6 @@ def _page(
         thumbnail=lambda file: thumbnail_path(file, experiment.id),
         material_path=material_path,
         download_name=download_name,
-        size_label=size_label,
     )
     headings = [Heading(2, scene.anchor, scene.title) for scene, _ in scenes]
     headings += [LIVE] * bool(reference) + [HASHES] * bool(pairs)

@@ -76,9 +76,3 @@ def _paired(scene: SceneView, pictures: Sequence[Picture]) -> list[Pair]:
     pairs = [Pair(scene, (*references[:1], picture)) for picture in pictures if not picture.is_reference]
     unpaired = references[1:] if pairs else references
     return pairs + [Pair(scene, (picture,)) for picture in unpaired]
-
-
-def size_label(size: int) -> str:
-    if size < 1000:
-        return f"{size} bytes"
-    return f"{size / 1e3:.0f} kB" if size < 999_500 else f"{size / 1e6:,.1f} MB"

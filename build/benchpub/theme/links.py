@@ -27,11 +27,14 @@ class LinkBook:
         """By folder: each link as written, with a page that has it."""
         self._written: list[tuple[str, str, Place]] = []
         """Page, link and place, for links that are reported one by one."""
+        self._authored: set[str] = set()
 
     def add(self, page: Page) -> None:
         self.scripts.update(page.scripts)
         anchors = self._anchors[page.path] = _anchor_set(*_ID.findall(page.body))
         origins = page.origins or {}
+        if page.origins is not None:
+            self._authored.add(page.path)
         self._written += [(page.path, link, place) for link, place in origins.items()]
         shared = self._links.setdefault(page.path.rpartition("/")[0], {})
         own = [f"#{heading.anchor}" for heading in page.headings]
@@ -46,6 +49,7 @@ class LinkBook:
     def merge(self, other: "LinkBook") -> None:
         self.scripts |= other.scripts
         self._anchors |= other._anchors
+        self._authored |= other._authored
         self._written += other._written
         for folder, links in other._links.items():
             self._links.setdefault(folder, {}).update(links)
@@ -78,13 +82,20 @@ class LinkBook:
     def _likely_fix(self, page: str, target: str) -> str | None:
         if target.startswith(("/", "../")):
             return "Write a relative path that stays within the site."
-        return f"Relative to {page}, that is {target}." if "/" in page else None
+        if page not in self._authored or not target.endswith(".html"):
+            return None
+        others = [_markdown_link(page, other) for other in sorted(self._authored - {page})]
+        return did_you_mean(_markdown_link(page, target), others)
 
 
 @lru_cache(maxsize=256)
 def _anchor_set(*ids: str) -> frozenset[str]:
     """Pages with the same ids share one set, in memory and in a pickle."""
     return frozenset(map(unescape, ids))
+
+
+def _markdown_link(page: str, target: str) -> str:
+    return posixpath.relpath(f"/{target.removesuffix('.html')}.md", posixpath.dirname(f"/{page}"))
 
 
 def _target(page: str, address: str) -> str:

@@ -9,6 +9,8 @@ from benchpub.pages.paths import root_of
 
 ALL_PAGES = "search/contents.html"
 LONGEST_LIST = 12
+# However many pages an author writes, the top list keeps the overview, experiments, downloads and verify.
+KEPT_AT_EACH_END = 2
 LONGEST_CONTENTS = 40
 
 Trail = tuple[int, ...]
@@ -29,7 +31,7 @@ class Navigation:
         return self._trails.get(page.under or "", ()), False
 
     def menu(self, trail: Trail, listed: bool, root: str) -> str:
-        return _menu(self._items, trail, "page" if listed else "true", root)
+        return _menu(self._items, trail, "page" if listed else "true", root, ends=KEPT_AT_EACH_END)
 
     def breadcrumbs(self, trail: Trail, listed: bool, root: str) -> str:
         above, items = [], self._items
@@ -67,20 +69,27 @@ def _walk(items: Sequence[NavItem], above: Trail = ()) -> Iterator[tuple[Trail, 
         yield from _walk(item.children, (*above, position))
 
 
-def _menu(items: Sequence[NavItem], trail: Trail, current: str, root: str) -> str:
+def _menu(items: Sequence[NavItem], trail: Trail, current: str, root: str, ends: int = 0) -> str:
     """A group is always open; a page shows its children only while the reader is among them."""
     here = trail[0] if trail else -1
-    first = max(0, min(here - LONGEST_LIST // 2, len(items) - LONGEST_LIST))
     rows = []
-    for position, item in enumerate(items[first : first + LONGEST_LIST], first):
-        below = trail[1:] if position == here else ()
+    for position in _shown(len(items), here, ends):
+        item, below = items[position], trail[1:] if position == here else ()
         mark = f' aria-current="{current}"' if position == here and not below else ""
         is_open = item.children and (position == here or not item.path)
         children = _menu(item.children, below, current, root) if is_open else ""
         rows.append(f"<li>{_label(item, root, mark)}{children}</li>")
     if len(items) > LONGEST_LIST:
-        rows.append(f'<li><a class="bp-nav-more" href="{root}{ALL_PAGES}">All {len(items):,}…</a></li>')
+        rows.append(f'<li><a class="bp-nav-more" href="{root}{ALL_PAGES}">All pages…</a></li>')
     return f"<ul>{''.join(rows)}</ul>"
+
+
+def _shown(count: int, here: int, ends: int) -> Sequence[int]:
+    if count <= LONGEST_LIST:
+        return range(count)
+    room = LONGEST_LIST - 2 * ends
+    first = max(ends, min(here - room // 2, count - ends - room))
+    return [*range(ends), *range(first, first + room), *range(count - ends, count)]
 
 
 def _tree(items: Sequence[NavItem]) -> str:
