@@ -50,7 +50,7 @@ def _is_random(match: re.Match[str]) -> bool:
 CREDENTIALS = (
     Rule(
         "key",
-        tuple(rf"(?-i:{start})[\w./+-]{{10}}" for start in _KEYS),
+        tuple(rf"(?:^|[^a-z0-9])(?-i:{start})[\w./+-]{{10}}" for start in _KEYS),
         rf"(?<![A-Za-z0-9])(?:{'|'.join(start + rest for start, rest in _KEYS.items())})",
         _is_random,
     ),

@@ -49,6 +49,8 @@ class Gate:
         """Raises ValueError for bytes that are not text, a table, an archive or a cleared image."""
         if suffix == "html" and len(data) not in self._file_sizes:
             return list(self._in_text(path, suffix, data))
+        if path.startswith(THUMBNAILS) and _is_bare_image(data):
+            return []
         key = (suffix, blake3(data).hexdigest())
         if key in self._passed:
             return []
@@ -74,7 +76,9 @@ class Gate:
         elif suffix == "csv":
             if self._screen.suspect(data.removeprefix(codecs.BOM_UTF8)) is not None:
                 yield from self._in_table(path, csv_texts(data))
-        elif not (path.startswith(THUMBNAILS) and _is_bare_image(data)):
+        elif image_format(data):
+            raise ValueError(path)
+        else:
             data.decode()
             yield from self._in_text(path, suffix, data)
 

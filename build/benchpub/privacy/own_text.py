@@ -11,7 +11,8 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from benchpub.privacy.terms import Terms
+from benchpub.privacy.decoding import View, plain
+from benchpub.privacy.terms import Terms, term_key
 
 _PACKAGE = Path(__file__).parent.parent
 _WRITING_STAGES = ("study", "method", "export", "pages", "theme", "integrity")
@@ -20,7 +21,7 @@ _MATERIAL_TEMPLATES = ("base.html", "partials/*.html", "partials/languages/en.ht
 
 @lru_cache(maxsize=1024)
 def is_own_wording(term: str) -> bool:
-    return any(Terms([term]).spans(_wording()))
+    return term_key(term).partition(" ")[0] in _wording().lower() and any(Terms([term]).spans(_wording()))
 
 
 def is_own_code(value: str) -> bool:
@@ -31,7 +32,8 @@ def is_own_code(value: str) -> bool:
 def _wording() -> str:
     templates = [*_ours("*.html"), *_ours("*.j2"), *_material(*_MATERIAL_TEMPLATES)]
     texts = [re.sub(r"(?s)\{#.*?#\}", "", path.read_text(encoding="utf-8")) for path in templates]
-    return "|".join([*texts, *(text for path in _ours("*.py") for text in _strings(path))])
+    texts += [text for path in _ours("*.py") for text in _strings(path)]
+    return plain(View("|".join(dict.fromkeys(texts)))).text
 
 
 @cache
@@ -52,8 +54,12 @@ def _material(*patterns: str) -> list[Path]:
 
 def _strings(module: Path) -> Iterator[str]:
     """Its literals, and its classes' docstrings and fields, which describe the published tables."""
-    for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+    nodes = list(ast.walk(ast.parse(module.read_text(encoding="utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for node in nodes:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in docstrings:
             yield node.value
         elif isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
             yield node.target.id
+        elif isinstance(node, ast.ClassDef):
+            yield ast.get_docstring(node) or ""

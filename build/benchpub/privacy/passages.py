@@ -28,12 +28,16 @@ class Cut(NamedTuple):
     around: Callable[[bytes, int], Span]
     """The passage that holds an offset."""
     decode: Callable[[str], Iterable[str]]
+    overlaps: bool = False
+    """Its last line is only context, and needs a look of its own."""
 
     def passages(self, data: bytes, screen: Screen) -> Iterator[tuple[int, bytes]]:
         end = 0
         while end < len(data) and (offset := screen.suspect(data, end)) is not None:
             start, end = self.around(data, offset)
             yield start, data[start:end]
+            if self.overlaps and end < len(data):
+                end = data.rfind(b"\n", offset, end)
             end = max(end, offset + 1)
 
 
@@ -104,7 +108,7 @@ def _yaml_texts(document: str) -> list[str]:
 MARKUP = Cut(_block, _markup_texts)
 STRINGS = Cut(_string, _string_texts)
 YAML = Cut(lambda data, _: (0, len(data)), _yaml_texts)
-LINES = Cut(_lines, lambda lines: [lines])
+LINES = Cut(_lines, lambda lines: [lines], overlaps=True)
 CUTS = {
     "html": MARKUP,
     "svg": MARKUP,

@@ -19,13 +19,20 @@ class Rule:
     triggers: tuple[str, ...]
     """Matched whatever the case."""
     pattern: str
-    """Where it has a group named `value`, only that is private."""
+    """Where it has a group named `value`, what comes before that is not private."""
     confirm: Callable[[re.Match[str]], bool] = lambda match: True
+    rest: str = ""
+    """What also goes once a match is confirmed. Until then, it may hold a match of its own."""
 
     @cached_property
-    def _compiled(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, re.ASCII)
+    def _compiled(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
+        return re.compile(self.pattern, re.ASCII), re.compile(self.rest)
 
     def spans(self, text: str) -> Iterator[Span]:
-        group = self._compiled.groupindex.get("value", 0)
-        return (match.span(group) for match in self._compiled.finditer(text) if self.confirm(match))
+        pattern, rest = self._compiled
+        position, group = 0, pattern.groupindex.get("value", 0)
+        while match := pattern.search(text, position):
+            position = match.end()
+            if self.confirm(match):
+                position = more.end() if (more := rest.match(text, position)) else position
+                yield match.start(group), position

@@ -22,6 +22,7 @@ def _is_mailbox(match: re.Match[str]) -> bool:
 
 # A link ends before the punctuation of its sentence, and holds brackets only in pairs.
 _TAIL = r"""(?:[^\s<>"'`()\[\]|.,;:!?*]|[.,;:!?*']++(?=[^\s<>"`)\]|])|\([^\s<>"()]{0,200}\))*+"""
+_SCHEME = r"(?<![A-Za-z0-9+])[A-Za-z][A-Za-z0-9+]{1,20}://"
 _LOGIN = r"(?:[\w.-]{1,64}+@)?"
 _FOLDER = r"""[^\s\\/<>"|:*?`,;()\[\]]++"""
 _SPACED_FOLDER = rf"{_FOLDER}(?: {_FOLDER}){{0,4}}"
@@ -45,9 +46,9 @@ RULES = (
     Rule(
         "link",
         ("://",),
-        r"(?i)(?<![a-z0-9+])[a-z][a-z0-9+]{1,20}://"
-        rf"""(?:[^\s/@<>"]{{1,500}}@)?(?:\[[0-9a-f:]{{2,45}}\])?{_TAIL}""",
-        lambda match: hosts.is_private_link(match[0]),
+        rf"""{_SCHEME}(?:[^\s/@<>"]{{1,500}}@)?(?:\[[0-9A-Fa-f:]{{2,45}}\])?{_TAIL}""",
+        # A redirect or a search carries one link within another.
+        lambda match: any(map(hosts.is_private_link, re.split(f"(?={_SCHEME})", match[0])[1:])),
     ),
     Rule(
         "email",
@@ -60,8 +61,9 @@ RULES = (
         "host",
         tuple(map(re.escape, _HOST_WORDS)),
         rf"(?<![\w.-]){_LOGIN}(?P<host>[A-Za-z0-9][\w-]{{0,62}}+(?:\.[\w-]{{1,63}}+){{1,9}}+)(?!\()"
-        rf"(?::\d{{1,5}})?(?P<path>/{_TAIL})?",
+        r"(?::\d{1,5})?(?=(?P<path>/\S{0,40})?)",
         lambda match: hosts.is_private_place(match["host"], match["path"] or ""),
+        rest=f"/{_TAIL}",
     ),
     Rule(
         "address",
