@@ -37,6 +37,9 @@ def findings_of(scorings: Sequence[Scoring], settings: Sequence[Summary]) -> Fin
     priced = [summary for summary in settings if summary.complete]
     if len(priced) < 2:
         return None
+    # Of settings that tie as cheapest, the best leads: no dearer one is credited with what that price buys.
+    tied = [summary for summary in priced if summary.mean == priced[0].mean]
+    priced[: len(tied)] = sorted(tied, key=lambda s: -sum(c.always.bit_count() for c in s.coverage.values()))
     comparisons = [compare(scorings, priced[0], summary) for summary in priced[1:]]
     return Findings(
         cheapest=priced[0],

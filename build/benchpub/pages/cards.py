@@ -11,7 +11,7 @@ from benchpub.pages.cells import mean_cell
 from benchpub.pages.charts.spark import spark_chart
 from benchpub.pages.findings import answer_of
 from benchpub.pages.group_figures import best_score
-from benchpub.pages.markup import clipped, joined, link, tag
+from benchpub.pages.markup import aside, clipped, joined, link, tag
 from benchpub.pages.tables import Cell, Column, Table, numeric, tabulate, text
 
 LONGEST_SUMMARY = 400
@@ -19,8 +19,13 @@ LONGEST_SUMMARY = 400
 
 def cards(experiments: Sequence[ExperimentReport], *, successes_only: bool) -> Markup:
     scales = _scales(experiments)
-    return tag(
-        "div", "bp-cards", *(_card(e, scales.get(e.unit), successes_only=successes_only) for e in experiments)
+    shown = [_card(e, scales.get(e.unit), successes_only=successes_only) for e in experiments]
+    shared = " Experiments with the same unit share a scale, but each had its own task." * (len(shown) > 1)
+    return joined(
+        [
+            aside(f"Each dot is a run’s cost, and the upright line their mean.{shared}") if scales else None,
+            tag("div", "bp-cards", *shown),
+        ]
     )
 
 

@@ -1,10 +1,10 @@
 """The method's values as table cells and phrases, each worded once."""
 
 import datetime as dt
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from markupsafe import Markup
 
@@ -20,7 +20,7 @@ from benchpub.method.scoring import Scoring
 from benchpub.method.summaries import Average, Summary
 from benchpub.method.tallies import magnitude
 from benchpub.pages import paths
-from benchpub.pages.markup import NAMED_IN_A_LIST, Tone, badge, clipped, joined, link, listed, tag
+from benchpub.pages.markup import NAMED_IN_A_LIST, Tone, badge, clipped, joined, link, listed, say
 from benchpub.pages.tables import UNKNOWN, Cell, Column, figure, text, unknown
 
 LONGEST_IN_A_CELL = 300
@@ -64,6 +64,10 @@ def unit_of(unit: str) -> str | None:
     return None if unit in display.CURRENCY_SIGNS else unit
 
 
+def spend_unit(unit: str) -> str:
+    return f"{unit}, in no mean" if unit_of(unit) else "in no mean"
+
+
 def amount(value: Fraction, unit: str) -> str:
     """A cost under a heading that has `unit_of`."""
     return display.amount(value, unit) if unit_of(unit) else display.cost(value, unit)
@@ -82,7 +86,7 @@ def cost_text(cost: Cost) -> str:
 def cost_cell(cost: Cost) -> Cell:
     if cost.amount is None:
         return unknown(clipped(cost.reason or "", LONGEST_IN_A_CELL))
-    return figure(cost_text(cost), cost.amount, partial=cost.at_least)
+    return _qualified(cost_text(cost), cost.amount, partial=cost.at_least)
 
 
 def with_remark(cell: Cell, remark: str | None) -> Cell:
@@ -94,7 +98,17 @@ def mean_cell(summary: Summary) -> Cell:
         return unknown(clipped(summary.unknown_reason or "", LONGEST_IN_A_CELL))
     plain = summary.complete and not summary.estimated
     shown = amount(summary.mean, summary.unit) if plain else str(summary)
-    return figure(shown, summary.mean, partial=not summary.complete)
+    return _qualified(shown, summary.mean, partial=not summary.complete)
+
+
+def _qualified(shown: str, value: Fraction, *, partial: bool) -> Cell:
+    """What limits a figure is in brackets at its end, and goes on the line below."""
+    number, bracket, limits = shown.rpartition(" (")
+    return (
+        figure(number, value, f"({limits}", partial=partial)
+        if bracket
+        else figure(shown, value, partial=partial)
+    )
 
 
 def average_cell(average: Average, show: Callable[[Fraction], str] = display.number) -> Cell | None:
@@ -145,21 +159,20 @@ def sample(summary: Summary) -> str:
     return f"n\xa0=\xa0{summary.n:,}"
 
 
-def named_checks(scoring: Scoring, checks: CheckSet) -> Markup:
+def named_checks(*sets: tuple[Scoring, CheckSet]) -> Markup:
     """With their labels where they are very few."""
-    first = [scoring.rubric.checks[at] for at in islice(positions(checks), NAMED_IN_A_LIST)]
-    labelled = checks.bit_count() <= 2
-    names = [f"{c.id} ({clipped(c.label, 100)})" if labelled and c.label else c.id for c in first]
-    return listed(names, checks.bit_count())
+    total = sum(checks.bit_count() for _, checks in sets)
+    found = (scoring.rubric.checks[at] for scoring, checks in sets for at in positions(checks))
+    first = islice(found, NAMED_IN_A_LIST + 1)
+    return listed(
+        [f"{c.id} ({clipped(c.label, 100)})" if total <= 2 and c.label else c.id for c in first], total
+    )
 
 
 def check_changes(scoring: Scoring, changes: Mapping[str, CheckSet]) -> list[Markup]:
     """A line for each of "Gained", "Lost" and the like that has any checks."""
-    return [
-        tag("span", f"bp-change bp-{word.lower()}", tag("b", "", word), " ", named_checks(scoring, checks))
-        for word, checks in changes.items()
-        if checks
-    ]
+    line = '<span class="bp-change bp-{}"><b>{}</b> {}</span>'
+    return [say(line, word.lower(), word, named_checks((scoring, c))) for word, c in changes.items() if c]
 
 
 def change_cell(change: Change) -> Cell | None:
@@ -186,10 +199,16 @@ def written(value: object) -> str:
 
 
 def written_cell(value: object) -> Cell | None:
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if _is_number(value):
         return figure(written(value), value)
     return None if value is None else text(clipped(written(value), LONGEST_IN_A_CELL))
 
 
-def written_column(name: str, title: str) -> Column[Record]:
-    return Column(title, lambda row: written_cell(row.get(name)))
+def written_column(name: str, title: str, rows: Iterable[Record]) -> Column[Record]:
+    return Column(
+        title, lambda row: written_cell(row.get(name)), any(_is_number(row.get(name)) for row in rows)
+    )
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)

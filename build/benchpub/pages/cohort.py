@@ -24,6 +24,7 @@ from benchpub.pages.page import SearchEntry
 from benchpub.pages.setting_tables import settings_table
 from benchpub.study.config import StudyConfig
 
+COMPARE = "Compare any two settings or runs"
 ON_STAGES = aside("Readings are running totals. Later guidance is the spend after the first assessment.")
 ON_PROMPTS = aside(
     "Authoring prompts are the build, planned prompts, corrections and clarifications.",
@@ -40,7 +41,7 @@ def lead_chart(group: Group) -> Chart | None:
     standings = main_standings(group)
     if standings and is_ranked(group):
         return cost_score_chart(group, standings.scoring)
-    return readings_chart(group) if len(group.runs) > 1 else None
+    return readings_chart(group) if sum(run.cost.amount is not None for run in group.runs) > 1 else None
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,11 @@ class GroupSections:
         summary = None if group.pool else group.cohorts[0].summary
         draft.add(tag("p", "", summary) if summary else None, labels.pool_note(group))
         draft.add(group_figures(group, self.headline, successes_only=self.config.successes_only))
-        draft.add(answer and answer.html(), labels.versions_note(group))
+        path = compare_link(group)
+        compare = tag("p", "bp-action", link(self._links.to(path), COMPARE)) if path else None
+        draft.add(answer and answer.html(compare), labels.versions_note(group))
         draft.chart(lead_chart(group), "lead", group.name)
-        if path := compare_link(group):
-            draft.add(tag("p", "bp-action", link(self._links.to(path), "Compare any two settings or runs")))
+        draft.add(None if answer else compare)
         where = f"Setting in {labels.experiment_title(group.experiment)}: {group.name}"
         draft.search += [SearchEntry(setting.name, where, draft.anchor) for setting in group.settings]
 

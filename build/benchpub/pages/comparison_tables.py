@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from benchpub.method import display
-from benchpub.method.comparisons import Comparison
+from benchpub.method.comparisons import Comparison, RubricDifference, deciding_rubrics
 from benchpub.method.findings import Dearer, Effect
 from benchpub.method.groups import Group
 from benchpub.method.summaries import Summary
@@ -12,7 +12,6 @@ from benchpub.pages.cells import Links
 from benchpub.pages.compare import compare_link
 from benchpub.pages.markup import Tone, aside, badge, joined, say, tag
 from benchpub.pages.tables import (
-    UNKNOWN,
     Cell,
     Column,
     Table,
@@ -42,24 +41,29 @@ def findings_table(group: Group) -> Table | None:
     if not findings or {dearer.effect for dearer in findings.dearer} in ({"same"}, {"not shown"}):
         return None
     cheapest_for = {s.name: same[0].name for same in findings.same_checks for s in same}
+    checks = "gating checks" if len(deciding_rubrics(group.scorings)) < len(group.scorings) else "checks"
 
-    def way(dearer: Dearer) -> Cell | None:
-        name = dearer.against_cheapest.higher.name
-        return text("Itself" if cheapest_for.get(name) == name else cheapest_for.get(name))
+    def name(dearer: Dearer) -> Cell | None:
+        own = dearer.against_cheapest.higher.name
+        best = cheapest_for.get(own)
+        return text(own, f"Cheapest for its {checks}" if best == own else best and f"Same {checks} as {best}")
 
-    return tabulate(
+    def on_rubric(at: int) -> Column[Dearer]:
+        title = group.scorings[at].rubric.name if len(group.scorings) > 1 else "Checks"
+        return Column(title, lambda d: text(_changed(d.against_cheapest.rubrics[at])))
+
+    table = tabulate(
         f"Dearer settings of {group.name}",
         findings.dearer,
-        Column("Setting", lambda d: text(d.against_cheapest.higher.name)),
+        Column("Setting", name),
         numeric("n", lambda d: count(d.against_cheapest.higher.n)),
         numeric("Extra cost", lambda d: _extra_cost(d.against_cheapest), cells.unit_of(group.unit)),
-        Column(f"Against {findings.cheapest.name}", _bought),
-        Column(f"Cheapest with the same {'gating ' * _has_ungated(group)}checks", way),
+        Column("Result", lambda d: text(badge(*EFFECTS[d.effect]))),
+        *map(on_rubric, range(len(group.scorings))),
     )
-
-
-def _has_ungated(group: Group) -> bool:
-    return group.gated and not all(scoring.rubric.gate for scoring in group.scorings)
+    return table and table._replace(
+        key=tag("span", "", f"Each against the cheapest, {findings.cheapest.name}.")
+    )
 
 
 def _extra_cost(comparison: Comparison) -> Cell | None:
@@ -68,20 +72,17 @@ def _extra_cost(comparison: Comparison) -> Cell | None:
     return cells.amount_cell(comparison.difference, comparison.lower.unit, below)
 
 
-def _bought(dearer: Dearer) -> Cell:
-    return Cell(joined([badge(*EFFECTS[dearer.effect]), _changes(dearer.against_cheapest)]))
+def _changed(rubric: RubricDifference) -> Markup:
+    changes = {"Gained": rubric.gained, "Lost": rubric.lost, "Varied": rubric.varied}
+    return joined(cells.check_changes(rubric.scoring, changes))
 
 
 def _changes(comparison: Comparison) -> Markup:
     """On every rubric, whether or not like for like depends on it."""
-    lines: list[Markup] = []
-    for rubric in comparison.rubrics:
-        changes = {"Gained": rubric.gained, "Lost": rubric.lost, "Varied": rubric.varied}
-        changed = cells.check_changes(rubric.scoring, changes)
-        if changed and len(comparison.rubrics) > 1:
-            lines.append(tag("small", "", f"On {rubric.scoring.rubric.name}"))
-        lines += changed
-    return joined(lines)
+    changed = [(rubric.scoring.rubric.name, _changed(rubric)) for rubric in comparison.rubrics]
+    if len(changed) == 1:
+        return changed[0][1]
+    return joined(say("<small>On {}</small> {}", name, lines) for name, lines in changed if lines)
 
 
 def _lists_every_pair(group: Group) -> bool:
@@ -102,7 +103,7 @@ def comparisons_table(group: Group, links: Links) -> Table | None:
         Column("Lower cost", lambda c: sides[c.lower]),
         Column("Higher cost", lambda c: sides[c.higher]),
         numeric("Difference", _difference, cells.unit_of(group.unit)),
-        numeric("Lower by", _share_less, "of the higher", UNKNOWN),
+        numeric("Lower by", _share_less, "of the higher"),
         Column("What the higher cost passed", _likeness),
         Column("In full", details),
     )
@@ -117,7 +118,11 @@ def comparisons_aside(group: Group) -> Markup:
 
 
 def _side(summary: Summary) -> Cell | None:
-    corrections = None if summary.corrections is None else display.counted(summary.corrections, "correction")
+    corrections = (
+        None
+        if summary.corrections is None
+        else display.counted(summary.corrections, "correction").replace(" ", "\xa0")
+    )
     return text(summary.name, joined([str(summary), cells.sample(summary), corrections], ", "))
 
 

@@ -56,33 +56,46 @@ CHARTS: Mapping[str, Callable[[Group], Sequence[Chart | None]]] = {
 EMBEDS: Mapping[str, tuple[str, ...]] = {"table": tuple(TABLES), "chart": tuple(CHARTS)}
 
 
+def group_key(group: Group) -> str:
+    return f"{paths.slug(group.experiment.id)}/{'pool' if group.pool else 'cohort'}/{paths.slug(group.id)}"
+
+
 def embed(report: Report, kind: str, name: str, group: Group, page: str) -> tuple[str, list[Output]]:
     """HTML for `page`, with the files that it links to. Empty where the group has no such thing."""
     links = Links(page)
-    source = links.to(paths.experiment_page(group.experiment.id))
-    outputs: list[Output] = []
-    blocks: list[Markup] = []
-    if kind == "table":
-        tables = list(filter(None, TABLES[name](group, links)))
-        for table in tables:
-            blocks += [tag("p", "bp-caption", table.title)] if len(tables) > 1 else []
-            blocks.append(whole_table(table) or excerpt(table, source))
-    else:
-        credit = f"{report.study.config.title} · {labels.experiment_title(group.experiment)} · {group.name}"
-        for at, chart in enumerate(filter(None, CHARTS[name](group))):
-            stem = paths.slug(f"{'pool' if group.pool else 'cohort'}-{group.id}-{name}-{at + 1}")
-            outputs.append(
-                Output(f"{paths.experiment_folder(group.experiment.id)}/{stem}.svg", chart.download(credit))
-            )
-            blocks.append(chart.figure(links.to(outputs[-1].path)))
-    return joined([*blocks, _source(group, source)] if blocks else []), outputs
-
-
-def _source(group: Group, href: str) -> Markup:
-    name = link(href, labels.experiment_title(group.experiment))
-    includes = labels.cost_includes(group)
-    return aside(
-        say("{}: {}.", name, group.name),
-        labels.pool_reason(group),
-        includes and sentence(includes),
+    blocks, outputs = (
+        (_tables(name, group, links), []) if kind == "table" else _charts(report, name, group, links)
     )
+    if not blocks:
+        return "", []
+    # By this mark, verify finds the block and draws it again.
+    mark = Markup(f"<!--embed {kind} {name} {group_key(group)}-->")
+    return mark + joined([*blocks, _source(group, links, of_table=kind == "table")]), outputs
+
+
+def _tables(name: str, group: Group, links: Links) -> list[Markup]:
+    tables = list(filter(None, TABLES[name](group, links)))
+    whole = links.to(paths.experiment_page(group.experiment.id))
+    return [
+        tag("p", "bp-caption", table.title) + (whole_table(table) or excerpt(table, whole))
+        for table in tables
+    ]
+
+
+def _charts(report: Report, name: str, group: Group, links: Links) -> tuple[list[Markup], list[Output]]:
+    credit = f"{report.study.config.title} · {labels.experiment_title(group.experiment)} · {group.name}"
+    charts = {
+        f"charts/{group_key(group)}/{name}-{number}.svg": chart
+        for number, chart in enumerate(filter(None, CHARTS[name](group)), 1)
+    }
+    figures = [chart.figure(links.to(path)) for path, chart in charts.items()]
+    return figures, [Output(path, chart.download(credit)) for path, chart in charts.items()]
+
+
+def _source(group: Group, links: Links, *, of_table: bool) -> Markup:
+    """A chart already says what its costs include."""
+    name = link(
+        links.to(paths.experiment_page(group.experiment.id)), labels.experiment_title(group.experiment)
+    )
+    includes = labels.cost_includes(group) if of_table else None
+    return aside(say("From {}.", name), labels.pool_reason(group), includes and sentence(includes))

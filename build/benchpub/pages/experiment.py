@@ -12,7 +12,7 @@ from benchpub.pages.charts.pairs import pairs_chart
 from benchpub.pages.cohort import GroupSections
 from benchpub.pages.compare import compare_outputs
 from benchpub.pages.draft import Draft
-from benchpub.pages.markup import aside, joined, link, listed, say, tag
+from benchpub.pages.markup import aside, joined, link, say, tag
 from benchpub.pages.page import Page, SearchEntry
 from benchpub.pages.protocol import write_protocol
 from benchpub.study.output import Output
@@ -102,9 +102,7 @@ def _write_repeats(draft: Draft, experiment: ExperimentReport) -> None:
         for repeats in experiment.repeats:
             original, repeat = names[repeats.original_cohort], names[repeats.repeat_cohort]
             where = f"Within {original}" if original == repeat else f"{original}, repeated in {repeat}"
-            waiting = listed([run.setting for run in repeats.waiting])
-            rest = waiting and say(" Without a finished repeat: {}.", waiting)
-            draft.add(tag("p", "", say("{}: {}.{}", where, repeats.progress, rest)))
+            draft.add(tag("p", "", f"{where}: {repeats.progress}."))
             draft.chart(pairs_chart(repeats, experiment.unit), "pairs", where)
             draft.table(across_cohorts.pairs_table(repeats, experiment.unit, Links(draft.path)))
 

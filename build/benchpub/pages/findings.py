@@ -23,6 +23,13 @@ WHAT_THEY_DID: dict[Effect, str] = {
     "varied": "differed only on checks that varied between runs",
     "not shown": "could not be compared check by check",
 }
+UNANIMOUS: dict[Effect, str] = {
+    "more": "Yes. {} passed more checks than {}.",
+    "trade-off": "It bought different checks. {} gained some and lost others against {}.",
+    "same": "No. {} passed the same checks as {}.",
+    "less": "No. {} passed fewer checks than {}.",
+}
+GAINS = ("more", "trade-off")
 
 
 class Answer(NamedTuple):
@@ -32,7 +39,7 @@ class Answer(NamedTuple):
     detail: Markup
     left_out: Sequence[Summary] = ()
 
-    def html(self) -> Markup:
+    def html(self, *after: Markup | None) -> Markup:
         names = listed([summary.name for summary in self.left_out])
         return tag(
             "div",
@@ -41,6 +48,7 @@ class Answer(NamedTuple):
             tag("p", "bp-verdict", self.verdict),
             self.detail and tag("p", "", self.detail),
             names and aside(say("Left out, because the cost is not fully known: {}.", names)),
+            *after,
         )
 
 
@@ -74,7 +82,7 @@ def _from_findings(findings: Findings, *, scored: bool) -> Answer:
         spread = _dearest(dearer[-1]) if dearer else Markup()
         return Answer("Which setting cost least?", lead, spread, findings.left_out)
     effects = Counter(d.effect for d in dearer)
-    gain = next((d for d in dearer if d.effect in ("more", "trade-off")), None)
+    gain = next((d for d in dearer if d.effect in GAINS), None)
     detail = [lead, _effects(effects), _first_gain(gain) if gain else _dearest(dearer[-1])]
     return Answer(QUESTION, _verdict(dearer, cheapest), joined(detail), findings.left_out)
 
@@ -83,12 +91,11 @@ def _verdict(dearer: Sequence[Dearer], cheapest: Summary) -> Markup:
     kinds = {setting.effect for setting in dearer}
     every = "Every dearer setting" if dearer[1:] else dearer[0].against_cheapest.higher.name
     than = say("the cheapest, {}" if dearer[1:] else "the cheaper {}", cheapest.name)
-    if kinds == {"more"}:
-        return say("Yes. {} passed more checks than {}.", every, than)
-    if kinds == {"same"}:
-        return say("No. {} passed the same checks as {}.", every, than)
-    if kinds & {"more", "trade-off"}:
-        return say("In part. Paying more could buy checks that {} did not pass.", cheapest.name)
+    if len(kinds) == 1 and (verdict := UNANIMOUS.get(dearer[0].effect)):
+        return say(verdict, every, than)
+    if gains := sum(setting.effect in GAINS for setting in dearer):
+        some = "In part. Of {} dearer settings, {} passed a check that {}, did not."
+        return say(some, f"{len(dearer):,}", f"{gains:,}", than)
     if kinds <= {"same", "less"}:
         return say("No. Paying more bought no check beyond those of {}.", than)
     if "not shown" in kinds:
@@ -97,7 +104,7 @@ def _verdict(dearer: Sequence[Dearer], cheapest: Summary) -> Markup:
 
 
 def _effects(effects: Counter[Effect]) -> Markup | None:
-    if len(effects) == 1 and not effects.keys() & {"less", "trade-off"}:
+    if len(effects) == 1:
         return None
     parts = [f"{effects[effect]:,} {did}" for effect, did in WHAT_THEY_DID.items() if effects[effect]]
     return say("Of the dearer settings, {}.", listed(parts))
@@ -117,15 +124,11 @@ def _dearest(dearer: Dearer) -> Markup:
 
 def _first_gain(dearer: Dearer) -> Markup:
     rubrics = dearer.against_cheapest.rubrics
-    gained = joined((named_checks(r.scoring, r.gained) for r in rubrics if r.gained), "; ")
-    lost = joined((named_checks(r.scoring, r.lost) for r in rubrics if r.lost), "; ")
-    return say(
-        "The least costly gain came from {}: for {}, it gained {}{}.",
-        _priced(dearer.against_cheapest.higher),
-        _extra(dearer),
-        gained,
-        lost and say(" and lost {}", lost),
-    )
+    gained = named_checks(*((r.scoring, r.gained) for r in rubrics))
+    lost = named_checks(*((r.scoring, r.lost) for r in rubrics))
+    gain = say("it gained {}{}", gained, lost and say(", but lost {}", lost))
+    setting = _priced(dearer.against_cheapest.higher)
+    return say("The least costly gain came from {}: for {}, {}.", setting, _extra(dearer), gain)
 
 
 def standings_answer(standings: Standings, *, named: bool) -> Answer:

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
+from benchpub.method.conditions import SHOWN_OF_A_HASH
 from benchpub.method.groups import Group
 from benchpub.method.summaries import Summary
 from benchpub.pages.cells import sample
 from benchpub.pages.markup import badge, escape, joined, listed, note, say, sentence, tag
 from benchpub.study.experiment import Experiment
 
-SUCCESSES_ONLY = "Failed runs were not all published, so these counts are no measure of reliability."
 DEMONSTRATION = badge("Demonstration", "warn")
 _NUMBER = re.compile(r"(-?[$€£]?\d[\d,.]*%?(?: (?:h|min)(?: \d+ (?:min|s))+)?)")
 
@@ -41,10 +41,14 @@ def pool_note(group: Group) -> Markup:
 
 
 def versions_note(group: Group) -> Markup:
-    mixed = [say("{} {}", name, listed(versions)) for name, versions in group.mixed_versions.items()]
+    mixed = [
+        say("{} {}", name, listed([v[:SHOWN_OF_A_HASH] if name == "prompt hash" else v for v in versions]))
+        for name, versions in group.mixed_versions.items()
+        if name != "prompt hash" or "prompt" not in group.mixed_versions
+    ]
     if not mixed:
         return Markup()
-    effect = "The pool averages across them." if group.pool else "No one setting’s mean crosses them."
+    effect = "The pool averages across them." if group.pool else "Each setting’s mean keeps to one of them."
     return note(tag("strong", "", "Mixed versions."), say("These runs used {}.", joined(mixed, "; ")), effect)
 
 

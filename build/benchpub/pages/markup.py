@@ -50,10 +50,12 @@ def joined(parts: Iterable[str | None], separator: str = " ") -> Markup:
 
 def listed(names: Sequence[str], total: int | None = None, most: int = NAMED_IN_A_LIST) -> Markup:
     """As in "a, b and c", or "a, b and 9 more". Give `total` where `names` are only the first few."""
-    shown = list(names[:most])
-    if rest := (len(names) if total is None else total) - len(shown):
+    total = len(names) if total is None else total
+    shown = list(names[: most + 1] if total == most + 1 else names[:most])
+    if rest := total - len(shown):
         shown.append(f"{rest:,} more")
-    return joined([joined(shown[:-1], ", "), *shown[-1:]], " and ")
+    *others, last = map(escape, shown or [""])
+    return Markup(f"{', '.join(others)} and {last}" if others else last)
 
 
 def clipped(text: str, most: int = LONGEST_TEXT) -> str:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from benchpub.method import display
 from benchpub.method.report import Report
-from benchpub.pages import labels, paths
+from benchpub.pages import paths
 from benchpub.pages.cards import cards, experiments_table
 from benchpub.pages.citation import citation
 from benchpub.pages.cohort import lead_chart
@@ -58,22 +58,14 @@ def _byline(config: StudyConfig) -> Markup | None:
 
 
 def _scope(report: Report) -> Markup | None:
-    config = report.study.config
-    words = [
-        config.scope and sentence(config.scope),
-        labels.SUCCESSES_ONLY if config.successes_only else None,
-    ]
-    counts = None
+    config, lines = report.study.config, []
     if report.counts.registered:
         runs = report.counts.describe(successes_only=config.successes_only)
-        counts = tag("p", "bp-scope-counts", f"{display.counted(len(report.measured), 'experiment')}, {runs}")
-    if not (counts or any(words)):
-        return None
-    return tag(
-        "aside",
-        "bp-scope",
-        tag("p", "bp-question", "Scope"),
-        tag("div", "", counts, (any(words) and tag("p", "", joined(words))) or None),
+        counts = tag("strong", "", f"{display.counted(len(report.measured), 'experiment')}, {runs}.")
+        lines.append(tag("p", "", counts, " Failed runs were not all published." * config.successes_only))
+    lines += [tag("p", "", sentence(config.scope))] if config.scope else []
+    return (
+        tag("aside", "bp-scope", tag("p", "bp-question", "Scope"), tag("div", "", *lines)) if lines else None
     )
 
 

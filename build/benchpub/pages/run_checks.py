@@ -8,12 +8,12 @@ from markupsafe import Markup
 
 from benchpub.method import display
 from benchpub.method.exact import exact
-from benchpub.method.outcomes import Judgement, Outcome, Record
+from benchpub.method.outcomes import Judgement, Record
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
 from benchpub.pages.cells import written
 from benchpub.pages.markup import clipped, joined, tag
-from benchpub.pages.matrix import MARKS, check_name
+from benchpub.pages.matrix import MARKS, check_name, hint_before_pass, points_column
 from benchpub.pages.tables import Table, heading
 
 MOST_VERDICTS = 20
@@ -32,13 +32,9 @@ class CheckRows:
 
     def __init__(self, scoring: Scoring, unit: str, declared: Sequence[str]) -> None:
         self.scoring, self.unit, self.declared = scoring, unit, declared
-        weighted = scoring.common_weight is None
-        self._title = f"Checks of {scoring.rubric.name}"
-        self._head = heading("Check") + heading("Points", numeric=True) * weighted
-        self._openings = [
-            f"<tr>{check_name(scoring, at)}" + f'<td class="bp-num">{display.number(weight)}</td>' * weighted
-            for at, weight in enumerate(scoring.weights)
-        ]
+        points_head, points = points_column(scoring)
+        self._title, self._head = f"Checks of {scoring.rubric.name}", heading("Check") + points_head
+        self._openings = [f"<tr>{check_name(scoring, at)}{cell}" for at, cell in enumerate(points)]
 
     @cached_property
     def _plain_rows(self) -> list[list[str]]:
@@ -73,8 +69,8 @@ class CheckRows:
     def _lines(self, judgement: Judgement) -> Iterator[str]:
         if judgement.trials > 1:
             yield f"{judgement.trials_passed:,} of {judgement.trials:,} trials passed"
-        if judgement.hint not in (None, "none") and judgement.outcome in (Outcome.PASS, Outcome.MIXED):
-            yield f"passed after a {judgement.hint} hint"
+        if hint := hint_before_pass(judgement):
+            yield f"passed after a {hint} hint"
         several = len(judgement.verdicts) > 1
         yield from filter(None, (self._line(row, several=several) for row in judgement.verdicts))
 

@@ -7,10 +7,9 @@ from benchpub.method.runs import Run
 from benchpub.method.scorecards import Scorecard
 from benchpub.pages import cells
 from benchpub.pages.run_checks import card_name
-from benchpub.pages.tables import Cell, Column, Table, numeric, tabulate, text
+from benchpub.pages.tables import Cell, Column, Table, count, numeric, tabulate, text
 
 TURN_COLUMNS = {
-    "seq": "Turn",
     "kind": "Kind",
     "step": "Step",
     "submitted_at": "Sent",
@@ -55,4 +54,5 @@ def readings_table(run: Run) -> Table | None:
 
 def turns_table(run: Run, declared: Sequence[str]) -> Table | None:
     titles = TURN_COLUMNS | {name: cells.column_title(name) for name in declared}
-    return tabulate("Turns", run.turns, *(cells.written_column(*column) for column in titles.items()))
+    columns = [cells.written_column(name, title, run.turns) for name, title in titles.items()]
+    return tabulate("Turns", run.turns, Column("Turn", lambda turn: count(turn["seq"])), *columns)

@@ -1,7 +1,6 @@
 """Tables with a row for each run of a cohort or pool."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 
 from benchpub.method import display
 from benchpub.method.groups import Group
@@ -11,7 +10,7 @@ from benchpub.method.scoring import Scoring
 from benchpub.pages import cells
 from benchpub.pages.cells import LONGEST_IN_A_CELL, Links
 from benchpub.pages.labels import has_costs
-from benchpub.pages.markup import clipped, joined
+from benchpub.pages.markup import clipped, escape, joined
 from benchpub.pages.setting_tables import score_title
 from benchpub.pages.tables import (
     UNKNOWN,
@@ -35,38 +34,43 @@ PROMPT_KINDS = {
     "self_reviews": "Self-reviews",
 }
 VERSIONS = {"prompt_version": "Prompt version", "harness_version": "Harness version"}
+MOST_STAGES = 20
 
 
 def runs_table(group: Group, links: Links, declared: Sequence[str]) -> Table | None:
     """`declared` are the study's further columns."""
     costed, unit = has_costs(group), cells.unit_of(group.unit)
-    varied = any(cells.status_of(run) != "completed" for run in group.runs)
     facts = {"date": "Date"} | (VERSIONS if group.mixed_versions else {})
     facts |= {name: cells.column_title(name) for name in declared}
     filled = group.runs[0].facts if group.runs else {}
+    result = shared(
+        lambda run: (run.status, run.accepted, run.shortfalls, run.facts.get("missing_reason")), _result
+    )
+    varied = any(cells.status_of(run) != "completed" for run in group.runs)
     return tabulate(
         f"Runs of {group.name}",
         group.runs,
-        Column("Run", lambda run: Cell(links.run(run))),
-        Column("Setting", shared(attrgetter("setting"), lambda run: text(run.setting))),
-        Column(
-            "Result",
-            shared(attrgetter("status", "accepted", "shortfalls"), _result) if varied else lambda _: None,
-        ),
+        Column("Run", lambda run: Cell(escape(links.run(run, run.setting)), None, escape(run.id))),
+        Column("Result", result if varied else lambda _: None),
         numeric("Cost", lambda run: _cost(run) if costed and not run.spend_only else None, unit),
-        numeric("Spend only", lambda run: _cost(run) if run.spend_only else None, "in no mean"),
+        numeric(
+            "Spend only", lambda run: _cost(run) if run.spend_only else None, cells.spend_unit(group.unit)
+        ),
         *(numeric(score_title(group, s), _final_score(s)) for s in group.scorings),
-        *(Column(title, _fact(name)) for name, title in facts.items() if name in filled),
+        *(_fact(name, title, group.runs) for name, title in facts.items() if name in filled),
     )
 
 
 def _result(run: Run) -> Cell:
-    why = run.shortfalls[0] if run.shortfalls and run.status == "completed" else None
-    return text(cells.status_badge(run), why and clipped(why, LONGEST_IN_A_CELL)) or UNKNOWN
+    """For a run that did not complete, the reason why it has no cost stands here, where there is room."""
+    reasons = run.shortfalls if run.status == "completed" else (run.facts.get("missing_reason"),)
+    why = next(iter(reasons), None)
+    return Cell(cells.status_badge(run), None, escape(clipped(why or "", LONGEST_IN_A_CELL)))
 
 
 def _cost(run: Run) -> Cell:
-    cell, reported = cells.cost_cell(run.cost), cells.reported_cost(run)
+    explained = run.cost.amount is None and run.status != "completed"
+    cell, reported = UNKNOWN if explained else cells.cost_cell(run.cost), cells.reported_cost(run)
     return cells.with_remark(cell, reported and f"publisher reports {reported}")
 
 
@@ -80,8 +84,9 @@ def _final_score(scoring: Scoring) -> Callable[[Run], Cell | None]:
     return cell
 
 
-def _fact(name: str) -> Callable[[Run], Cell | None]:
-    return lambda run: cells.written_cell(run.facts[name])
+def _fact(name: str, title: str, runs: Sequence[Run]) -> Column[Run]:
+    column = cells.written_column(name, title, (run.facts for run in runs))
+    return Column(title, lambda run: column.cell(run.facts), column.numeric)
 
 
 def _run_name(run: Run, links: Links) -> Cell | None:
@@ -123,7 +128,7 @@ def stages_table(group: Group, links: Links) -> Table | None:
         return numeric(name, cell, cells.unit_of(unit))
 
     runs = [run for run in group.runs if len(run.stages) > 1]
-    names = group.stage_names if runs and len(group.stage_names) <= 20 else []
+    names = group.stage_names if runs and len(group.stage_names) <= MOST_STAGES else []
     guidance: Column[Run] = numeric(
         "Later guidance",
         lambda run: cells.amount_cell(run.later_guidance, unit),

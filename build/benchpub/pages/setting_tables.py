@@ -36,25 +36,27 @@ def score_title(group: Group, scoring: Scoring) -> str:
 
 def settings_table(group: Group, links: Links) -> Table | None:
     costed, unit = has_costs(group), cells.unit_of(group.unit)
-    repeated = any(summary.n > 1 for summary in group.settings)
-    few = all(summary.n <= FEW_READINGS for summary in group.settings)
+    most = max((len(summary.counted) for summary in group.settings), default=0)
+    mean = "mean" if most > 1 else None
+    readings = "Readings" if most <= FEW_READINGS else "Range"
     return tabulate(
         f"Settings of {group.name}",
         group.settings,
         Column("Setting", lambda s: _name(s, links)),
-        numeric("Mean cost", lambda s: cells.mean_cell(s) if costed else None, unit),
+        numeric("Mean cost" if mean else "Cost", lambda s: cells.mean_cell(s) if costed else None, unit),
         numeric("n", lambda s: count(s.n if costed else len(s.counted))),
-        numeric("Readings" if few else "Range", lambda s: _readings(s, links) if repeated else None, unit),
-        numeric("Spend only", lambda s: _spend(s.spend_only, links), "in no mean"),
+        numeric(readings, lambda s: _readings(s, links) if mean else None, unit),
+        numeric("Spend only", lambda s: _spend(s.spend_only, links), cells.spend_unit(group.unit)),
         *(_score_column(group, scoring) for scoring in group.scorings),
-        numeric("Prompts", lambda s: cells.average_cell(s.prompts("authoring")), "mean"),
-        numeric("Corrections", lambda s: cells.average_cell(s.prompts("corrections")), "mean"),
-        numeric("Build time", _build_time, "mean, at most"),
+        numeric("Prompts", lambda s: cells.average_cell(s.prompts("authoring")), mean),
+        numeric("Corrections", lambda s: cells.average_cell(s.prompts("corrections")), mean),
+        numeric("Build time", _build_time, "mean, at most" if mean else "at most"),
     )
 
 
 def _name(summary: Summary, links: Links) -> Cell | None:
-    return text(links.run(summary.runs[0], summary.name) if len(summary.runs) == 1 else summary.name)
+    runs = summary.counted or summary.runs
+    return text(links.run(runs[0], summary.name) if len(runs) == 1 else summary.name)
 
 
 def _each_cost(runs: Sequence[Run], links: Links) -> Markup:

@@ -11,10 +11,10 @@ from benchpub.method.runs import Run
 from benchpub.method.standings import Standing, Standings
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
-from benchpub.pages.markup import aside, badge, joined, listed, say
+from benchpub.pages.markup import aside, joined, listed, say, tag
 from benchpub.pages.tables import Cell, Column, Table, count, figure, numeric, tabulate, text
 
-FRONTIER = badge("Frontier", "accent")
+FRONTIER = tag("span", "bp-on-frontier", "On the frontier")
 
 
 def standings_table(standings: Standings, links: Links) -> Table | None:
@@ -24,6 +24,7 @@ def standings_table(standings: Standings, links: Links) -> Table | None:
     contested = sum(row.summary.complete for row in rows) > 1
     tied = any(row.best_rank != row.worst_rank for row in rows)
     tasks = rows[0].tasks if len({row.tasks for row in rows}) == 1 else None
+    partly = any(row.summary.at_least for row in rows)
     single = all(len(row.scores) == 1 for row in rows)
     of_score = (
         "lower is better" if rubric.lower_is_better else tasks and f"of {display.counted(tasks, 'task')}"
@@ -42,8 +43,8 @@ def standings_table(standings: Standings, links: Links) -> Table | None:
         numeric("Tasks", lambda row: None if tasks else count(row.tasks)),
         numeric("Runs", lambda row: None if single and costed else count(len(row.scores))),
         numeric("Mean cost", lambda row: cells.mean_cell(row.summary) if costed else None, of_cost),
-        numeric("A task", _per_task, cells.unit_of(unit)),
-        numeric("Publisher reports", partial(_reported, rubric.id)),
+        numeric("Per task", _per_task, joined([cells.unit_of(unit), "where costed" * partly], ", ")),
+        numeric("Reported", partial(_reported, rubric.id), "by the publisher"),
     )
 
 
@@ -65,7 +66,7 @@ def standings_aside(standings: Standings) -> Markup:
 def _name(row: Standing, links: Links, *, on_frontier: bool) -> Cell | None:
     run = _only_run(row)
     name = links.run(run, row.summary.name) if run else row.summary.name
-    return text(joined([name, FRONTIER if on_frontier else None]))
+    return text(name, FRONTIER if on_frontier else None)
 
 
 def _ranks(row: Standing) -> Cell:
@@ -108,7 +109,11 @@ def _reported(rubric: str, row: Standing) -> Cell | None:
     if not (run := _only_run(row)):
         return None
     rate = run.finals[rubric].reported_rate
-    return text(joined([None if rate is None else display.percent(rate), cells.reported_cost(run)], ", "))
+    return (
+        text(cells.reported_cost(run))
+        if rate is None
+        else figure(display.percent(rate), rate, cells.reported_cost(run))
+    )
 
 
 def paired_tests_table(standings: Standings) -> Table | None:

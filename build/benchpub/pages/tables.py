@@ -82,9 +82,10 @@ class Table(NamedTuple):
 
     def html(self, rows: Iterable[str] | None = None, *, sortable: bool = True) -> Markup:
         classes = f"bp-table{' bp-sortable' * sortable} {self.kind}".rstrip()
+        key = self.key and f'<div class="bp-tools">{self.key}</div>'
         body = "".join(self.rows if rows is None else rows)
         return Markup(
-            f'<div class="bp-tabular">{self.key}'
+            f'<div class="bp-tabular">{key}'
             f'<div class="bp-scroll" tabindex="0" role="group" aria-label="{escape(self.title)}">'
             f'<table class="{classes}"><thead><tr>{self.head}</tr></thead><tbody>{body}</tbody>'
             f"{self.foot and f'<tfoot>{self.foot}</tfoot>'}</table></div></div>"

@@ -23,8 +23,8 @@
   function addSorting(table) {
     for (const heading of table.querySelectorAll("thead th:not(.bp-column)")) {
       const button = make("button", { type: "button", className: "bp-sort", onclick: () => sort(table, heading) });
-      button.appendChild(make("span")).append(...heading.childNodes);
-      heading.append(button);
+      button.append(heading.firstChild);
+      heading.prepend(button);
     }
   }
 

@@ -1,0 +1,28 @@
+from benchpub.pages.embeds import EMBEDS
+from report_studies import varied_study
+from support import build
+
+WHERE = {
+    "standings": "tasks",
+    "paired_tests": "tasks",
+    "rates": "tasks",
+    "frontier": "tasks",
+    "steps": "loop",
+}
+
+
+def test_every_table_and_chart_can_stand_in_a_nested_page_and_says_whose_it_is(tmp_path, shown):
+    calls = [
+        f'{{{{ {kind}("{name}", "{WHERE.get(name, "app")}", "{"main" if name in WHERE else "original"}") }}}}'
+        for kind, names in EMBEDS.items()
+        for name in names
+    ]
+    calls.append('{{ table("settings", "app", ["original", "later"]) }}')
+    study = varied_study(tmp_path)
+    (study / "site_src/notes").mkdir(parents=True)
+    (study / "site_src/notes/all.md").write_text("\n\n".join(calls), encoding="utf-8")
+    page = shown(build(study) / "notes/all.html")
+    assert len(page.tables) == len(EMBEDS["table"]) + 1
+    assert page.html.count("<figure") == len(EMBEDS["chart"])
+    assert page.table("Settings of Pool of Original + Later")["Model A"]["Mean cost credits"] == "123.7"
+    assert page.text.endswith("From Ledger. Same prompt and rubric. Includes: Build and self-review.")
