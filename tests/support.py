@@ -19,7 +19,9 @@ needs_real = pytest.mark.skipif(not REAL.is_dir(), reason="../shared/real is abs
 
 def cli(*args, code=0, env=None):
     """Run benchpub in this process. A traceback fails the test, whatever the exit code."""
-    result = CliRunner().invoke(main, [str(arg) for arg in args], env=env, catch_exceptions=False)
+    result = CliRunner().invoke(
+        main, [str(arg) for arg in args], prog_name="benchpub", env=env, catch_exceptions=False
+    )
     assert result.exit_code == code, result.output
     return result
 

@@ -4,10 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["Built", "Problem", "Results", "StudyError", "Verification", "build", "check", "load", "verify"]
+__all__ = [
+    "Built",
+    "Problem",
+    "QuestionError",
+    "Results",
+    "StudyError",
+    "Verification",
+    "build",
+    "check",
+    "load",
+    "verify",
+]
 
 if TYPE_CHECKING:
-    from benchpub.api import Built, Problem, Results, StudyError, Verification, build, check, load, verify
+    from benchpub.api import (
+        Built,
+        Problem,
+        QuestionError,
+        Results,
+        StudyError,
+        Verification,
+        build,
+        check,
+        load,
+        verify,
+    )
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,8 +15,20 @@ from benchpub.publish import building
 from benchpub.publish.building import Built
 from benchpub.publish.manuscript import open_manuscript
 from benchpub.study.problems import Place, Problem, Problems, StudyError
+from benchpub.study.question import QuestionError
 
-__all__ = ["Built", "Problem", "Results", "StudyError", "Verification", "build", "check", "load", "verify"]
+__all__ = [
+    "Built",
+    "Problem",
+    "QuestionError",
+    "Results",
+    "StudyError",
+    "Verification",
+    "build",
+    "check",
+    "load",
+    "verify",
+]
 
 PathLike = str | os.PathLike[str]
 
