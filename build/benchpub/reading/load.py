@@ -114,5 +114,5 @@ def _read(root: Path, config: StudyConfig, spec: TableSpec, problems: Problems) 
     path = find_table(root, spec.name, problems, exported=config.exported)
     file = f"data/{path.name}" if path else f"data/{spec.name}.csv"
     units = {config.unit, *(experiment.unit for experiment in config.experiments if experiment.unit)}
-    found = read_table(path, file, spec, problems, units=units) if path else None
+    found = read_table(path, file, spec, problems, units=units, exported=config.exported) if path else None
     return found or (Table(spec.arrow_schema.empty_table(), file, np.zeros(0, np.int64)), pa.table({}))

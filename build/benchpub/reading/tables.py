@@ -67,12 +67,18 @@ def read_sheet(path: Path, file: str, sought: Sought, problems: Problems) -> She
 
 
 def read_table(
-    path: Path, file: str, spec: TableSpec, problems: Problems, *, units: Collection[str] = ()
+    path: Path,
+    file: str,
+    spec: TableSpec,
+    problems: Problems,
+    *,
+    units: Collection[str] = (),
+    exported: bool = False,
 ) -> tuple[Table, pa.Table] | None:
     """The typed table in file order, and the columns that were dropped, as text.
 
     A bad cell is reported and becomes null. `units` are the study's cost units, which a currency
-    sign must not contradict.
+    sign must not contradict. Text in an `exported` table is taken as it stands.
     """
     sought = Sought(lambda header: _column_for(header, spec, units) is not None, spec.name)
     try:
@@ -82,7 +88,7 @@ def read_table(
         return None
     columns = _match_headers(sheet, spec, units, problems)
     dropped = {header: cells for header, cells in sheet.columns.items() if header not in columns}
-    table = _typed_table(CellReader(sheet, columns, problems, units), spec)
+    table = _typed_table(CellReader(sheet, columns, problems, units, exact_text=exported), spec)
     if not _check_absent(sheet, spec, columns.values(), dropped, problems):
         return None
     warn_of_lookalikes(table, problems)

@@ -39,10 +39,17 @@ class CellReader:
     """Reads columns together, because one column can show how the numbers or dates of another are written."""
 
     def __init__(
-        self, sheet: Sheet, columns: Mapping[str, Column], problems: Problems, units: Collection[str] = ()
+        self,
+        sheet: Sheet,
+        columns: Mapping[str, Column],
+        problems: Problems,
+        units: Collection[str] = (),
+        *,
+        exact_text: bool = False,
     ) -> None:
         """`columns` gives the meaning of each header to read; `units` are the study's cost units."""
         self.sheet, self.columns, self.problems = sheet, columns, problems
+        self.exact_text = exact_text
         self.encoded = {header: sheet.columns[header].dictionary_encode() for header in columns}
         self.numbers = {
             header: NumberColumn(self.encoded[header].dictionary, header, column, units)
@@ -84,7 +91,8 @@ class CellReader:
             return words.spell_boolean, none
         if column.choices:
             return partial(words.spell_choice, column=column), none
-        return partial(words.spell_text, column=column), pc.match_substring_regex(distinct, _PLAIN_TEXT)
+        plain = pc.invert(none) if self.exact_text else pc.match_substring_regex(distinct, _PLAIN_TEXT)
+        return partial(words.spell_text, column=column), plain
 
     def _moment(self, text: str) -> Any:
         return dates.read_moment(text, self._date_orders)
