@@ -161,6 +161,7 @@ def test_a_cost_belongs_to_the_check_or_the_run_and_is_never_multiplied(bring):
         ("pass rate,tasks", "86.7%,225", ("", "", "195", "225")),
         ("pass rate,tasks", "61.7,225", ("61.7", "100", "", "")),
         ("score", "17/20", ("17", "20", "", "")),
+        ("Score (0-10)", "7", ("7", "10", "", "")),
         ("score", "0.85", ("0.85", "", "", "")),
         ("accuracy (%)", "0.85", ("0.85", "", "", "")),
         ("score,score_stderr", "84.10,0.3", ("84.10", "", "", "")),
@@ -240,3 +241,15 @@ def test_another_experiments_checks_are_not_in_a_runs_denominator(bring):
         ("y / A", "T2"),
         ("y / A", "T3"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"),
+    [
+        ("Cost (k$)", "thousand USD"),
+        ("Cost ($/M tokens)", "USD per m tokens"),
+        ("costPerPage", "cost units per page"),
+    ],
+)
+def test_the_unit_says_what_the_header_says(bring, header, unit):
+    assert bring(f"model,{header}\nA,1").config.get("unit") == unit

@@ -72,3 +72,9 @@ def test_a_score_beside_checks_is_a_rubric_of_its_own(tmp_path):
         "Taste": 7.5,
         "main": 1,
     }
+
+
+def test_a_download_is_read_back_without_respelling(tmp_path):
+    build(tmp_path, "model,cost\nn/a,1\nB,2")
+    cli("verify", tmp_path / "site", "--recompute")
+    assert row(tmp_path / "site", "summaries", setting="n/a")["mean_cost"] == 1

@@ -1,6 +1,6 @@
 """Any table, read through a column mapping that is kept in study.yml."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from benchpub.reading.importers.batch import Batch, Options
 from benchpub.reading.importers.table_roles import Plan, make_plan
 from benchpub.reading.importers.table_rows import make_batch
 from benchpub.reading.importers.table_shapes import NAMES, VALUES, Shaped, reshape
-from benchpub.reading.importers.table_source import load_source
+from benchpub.reading.importers.table_source import Source, load_source
 from benchpub.reading.importers.target import Target
 from benchpub.reading.tables import FORMATS
 from benchpub.reading.wording import complaint, quoted
@@ -89,33 +89,38 @@ def read_one(
     path: Path, mapping: ColumnMapping, options: Options, target: Target, problems: Problems
 ) -> Imported:
     """Whatever is said of the table is redacted, with the terms that it teaches."""
-    found, terms = Problems(), set[str]()
+    found, source = Problems(), None
     try:
         source = load_source(path, mapping, found)
-        # Until it is known which columns are used, any of them may hold an identity.
-        terms = learn_terms(source.lists) | learn_columns(pa.table(dict(source.sheet.columns)))
-        shaped = reshape(source.sheet, mapping, found)
-        plan = make_plan(shaped, options, list(source.lists))
-        used = plan.headers | shaped.consumed
-        withheld = {header: cells for header, cells in source.sheet.columns.items() if header not in used}
-        terms = learn_terms(source.lists) | learn_columns(pa.table(withheld))
-        batch, places = make_batch(shaped, plan, options, found)
-        unused = [*withheld, *(h for h in shaped.sheet.columns if h not in used), *source.lists]
-        _tell(shaped, plan, list(dict.fromkeys(unused)), found)
-    except StudyError as error:
-        scrub = target.redactor(terms).scrub
-        raise StudyError(
-            problem.scrubbed(scrub) for problem in dict.fromkeys([*found, *error.problems])
-        ) from None
-    except ValidationError as failure:
-        fault = failure.errors()[0]
-        message = f"A header or option cannot serve as the {fault['loc'][0]} of the {failure.title.lower()}."
-        raise QuestionError(f"{message} It must be one line of at most 1,000 characters.") from None
-    except QuestionError as question:
-        raise QuestionError(target.redactor(terms).scrub(str(question))) from None
-    scrub = target.redactor(terms).scrub
+        imported = _convert(source, mapping, options, found)
+    except (StudyError, QuestionError) as error:
+        # It is not yet known which columns are used, so any of them may hold an identity.
+        scrub = target.redactor(_terms(source, ()) if source else ()).scrub
+        if isinstance(error, QuestionError):
+            raise QuestionError(scrub(str(error))) from None
+        raise StudyError(each.scrubbed(scrub) for each in dict.fromkeys([*found, *error.problems])) from None
+    scrub = target.redactor(imported.batch.terms).scrub
     problems.extend(problem.scrubbed(scrub) for problem in found)
-    return Imported(replace(batch, terms=terms), plan.completed(mapping, source.sheet), places)
+    return imported
+
+
+def _convert(source: Source, mapping: ColumnMapping, options: Options, problems: Problems) -> Imported:
+    shaped = reshape(source.sheet, mapping, problems)
+    plan = make_plan(shaped, options, list(source.lists))
+    try:
+        batch, places = make_batch(shaped, plan, options, problems)
+    except ValidationError as failure:
+        what = f"{failure.title.lower()}'s {failure.errors()[0]['loc'][0]}"
+        raise QuestionError(f"The {what} must be one line of 1 to 1,000 characters.") from None
+    used = plan.headers | shaped.consumed
+    headers = dict.fromkeys([*source.sheet.columns, *shaped.sheet.columns, *source.lists])
+    _tell(shaped, plan, [header for header in headers if header not in used], problems)
+    return Imported(replace(batch, terms=_terms(source, used)), plan.completed(mapping, source.sheet), places)
+
+
+def _terms(source: Source, used: Collection[str]) -> set[str]:
+    withheld = {header: cells for header, cells in source.sheet.columns.items() if header not in used}
+    return learn_terms(source.lists) | learn_columns(pa.table(withheld))
 
 
 def _tell(shaped: Shaped, plan: Plan, withheld: Sequence[str], problems: Problems) -> None:

@@ -12,6 +12,7 @@ from benchpub.study.problems import did_you_mean
 from benchpub.study.question import QuestionError
 from benchpub.study.tables import INPUT_TABLES
 
+LONGEST_HEADER_WORDS = 6
 # Free text is likeliest to be private, so it is published only on request.
 _ON_REQUEST = ("note", "missing_reason")
 _SYNONYMS = {
@@ -27,7 +28,7 @@ _SYNONYMS = {
     "trial": "epoch replicate repetition",
     "attempt": "",
     "verdict": "result outcome pass passfail passed success resolved solved correct iscorrect status",
-    "passed": "passes solved resolved correct successes numpassed npassed numcorrect ncorrect "
+    "passed": "passes success solved resolved correct successes numpassed npassed numcorrect ncorrect "
     "testspassed taskspassed checkspassed tasksolved taskssolved",
     "tasks": "tests checks questions problems instances samples cases testcases ntasks numtasks ntests "
     "numtests nsamples numsamples totaltasks totaltests totalchecks totalquestions",
@@ -40,7 +41,10 @@ _NAMES = {
     for role in (*INPUT_TABLES["runs"].columns, *_SYNONYMS)
     if role not in _ON_REQUEST
 }
+_ALL_NAMES = set().union(*_NAMES.values())
 _COST = {"cost", "costs", "price", "spend", "spent", "usd", "eur", "gbp", "dollars", "credits"}
+_MULTIPLE = re.compile(r"\((?:(?!per)[^/)])*?\b(k|thousands?|000s?|(?P<million>m|millions?))\b")
+"""In brackets, before any `per`: (k$), but not ($/M tokens)."""
 _SCORE = {"score", "overall", "points", "elo", "rating", "f1", "reward"}
 _RATE = re.compile(
     r"\b(accuracy|acc|(pass|success|resolve|resolution|solve|win) ?rate|pass (at )?\d+"
@@ -83,10 +87,10 @@ def names_lower_is_better(header: str) -> bool:
 
 
 def is_known(header: str) -> bool:
-    is_short = len(header_words(header)) <= 6
-    return is_short and (
-        names_cost(header) or names_score(header) or any(names_role(header, r) for r in _NAMES)
+    is_measure = len(header_words(header)) <= LONGEST_HEADER_WORDS and (
+        names_cost(header) or names_score(header)
     )
+    return is_measure or not _keys(header).isdisjoint(_ALL_NAMES)
 
 
 def unit_of(header: str, beside: str | None) -> str | None:
@@ -94,9 +98,17 @@ def unit_of(header: str, beside: str | None) -> str | None:
     words = header_words(header)
     unit = currency_of(" ".join([header, *words])) or beside
     unit = unit or next((word for word in words if word in ("credits", "tokens")), None)
-    per = re.search(r"\bper (.+)", " ".join(header_words(header.replace("/", " per "))))
-    basis = " ".join(word for word in per[1].split() if not currency_of(word) and word != unit) if per else ""
+    per = re.split(r"\bper\b", " ".join(header_words(header.replace("/", " per "))), maxsplit=1)[1:]
+    if unit and (multiple := _MULTIPLE.search(header.casefold())):
+        unit = f"{'million' if multiple['million'] else 'thousand'} {unit}"
+    basis = " ".join(word for word in header_words("".join(per)) if not currency_of(word) and word != unit)
     return f"{unit or 'cost units'} per {basis}" if basis else unit
+
+
+def scale_of(header: str) -> int | None:
+    """The top of the scale in `Score (0-100)`, `Score /10` or `Score out of 20`."""
+    match = re.search(r"(?:\(0 ?[-–] ?|/ ?|out of )([1-9]\d{0,5})\)?$", header, re.IGNORECASE)
+    return int(match[1]) if match else None
 
 
 def find_header(given: str, headers: Collection[str]) -> str:

@@ -71,7 +71,9 @@ def _totals(header: str, typed: Mapping[str, Typed], plan: Plan, max_score: Deci
 
 
 def _scale(header: str, column: Typed, values: Sequence[Decimal | None]) -> Decimal | None:
-    """The top of the scale, where a per cent sign or a rate's header and range show it."""
+    """The top of the scale, where the header, a per cent sign or a rate's range shows it."""
+    if top := usual.scale_of(header):
+        return Decimal(top)
     known = [value for value in values if value is not None]
     if not known or min(known) < 0 or max(known) > 100:
         return None
