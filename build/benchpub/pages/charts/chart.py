@@ -12,7 +12,7 @@ from benchpub.pages.charts import text
 from benchpub.pages.charts.marks import swatch
 from benchpub.pages.charts.text import escape
 
-WIDTH = 880
+WIDTH = 820
 MARGIN = 28
 
 
@@ -41,6 +41,8 @@ class Chart(NamedTuple):
     legend: tuple[Key, ...] = ()
     notes: tuple[str, ...] = ()
     """What the drawing leaves out."""
+    scope: str = ""
+    """Whose runs it shows. A page says that around the figure; a download must say it itself."""
     small: bool = False
     """For a card, which already says what it shows."""
 
@@ -81,7 +83,7 @@ class Chart(NamedTuple):
 
     def _blocks(self, source: str) -> Iterator[tuple[str, float]]:
         yield text.label((text.shorten(self.title, WIDTH * 0.6),), 0, 8, "bp-headline"), 26
-        yield _paragraph(self.subtitle)
+        yield _paragraph(f"{self.subtitle} {self.scope}".rstrip())
         x, keys = 0.0, ""
         for key in self.legend:
             if x + text.width(key.meaning) + 24 > WIDTH:

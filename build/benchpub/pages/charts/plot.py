@@ -1,6 +1,6 @@
 """A frame with two axes. Its labels are placed for one width, so it is drawn twice: wide, and for a phone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from benchpub.pages.charts import text
@@ -47,3 +47,18 @@ def upright_axis(frame: Frame, scale: Scale, name: str) -> str:
         parts.append(text.label((tick,), frame.left - 9, frame.y(at), "bp-tick bp-last"))
     parts.append(f'<path class="bp-base" d="M{frame.left:.0f} {frame.bottom:.0f}H{frame.right:.0f}"/>')
     return "".join(parts)
+
+
+def key_below(entries: Iterable[tuple[int, str]], top: float, width: int) -> tuple[str, float]:
+    """What each number in a drawing stands for, and where the key ends."""
+    parts, x, y = [], float(width), top - text.LINE / 2
+    for number, name in entries:
+        indent = text.width(str(number)) + 5
+        lines = text.wrap(name, width - indent)
+        length = indent + text.width(name)
+        x, y = (x, y) if x + length <= width else (0, y + text.LINE + 1)
+        parts.append(text.label((str(number),), x, y, "bp-axis"))
+        below = (len(lines) - 1) * text.LINE
+        parts.append(text.label(lines, x + indent, y + below / 2, "bp-key"))
+        x, y = x + length + 12, y + below
+    return "".join(parts), y + text.LINE / 2 + 2

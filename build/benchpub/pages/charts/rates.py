@@ -36,7 +36,7 @@ def rates_chart(standings: Standings) -> Chart | None:
 
 def _row(standings: Standings, row: Standing, scale: Scale, *, show_tasks: bool) -> Row:
     value, at = standings.show(row), scale.at(row.score)
-    marks = span("guide", 0, at)
+    marks = ""
     note = n = f"n = {display.counted(len(row.scores), 'run')}"
     if row.interval and row.tasks:
         low, high = row.interval

@@ -12,6 +12,7 @@ from benchpub.pages.charts.marks import mark, span
 from benchpub.pages.charts.rows import MOST_ROWS, Row, describe, draw_rows
 from benchpub.pages.charts.scales import Scale, cost_scale
 
+TITLE = "What each setting cost"
 MOST_DOTS = 360
 TOOLTIPS_UP_TO = 60
 TOUCHING = 1.4
@@ -44,8 +45,9 @@ def readings_chart(group: Group) -> Chart | None:
         notes += (f"Shows up to {each} runs of a setting, at even steps by cost; its mean covers them all.",)
     marks = "".join(row.marks for row in rows)
     legend = tuple(key for key in KEYS if f'class="bp-{key.kind}"' in marks)
-    subtitle = f"Cost of a run in {group.unit}, with each setting's mean. {wording.scope(group)}"
-    return Chart("What each setting cost", subtitle, describe(rows), draw_rows(rows, scale), legend, notes)
+    subtitle = f"Each run's cost in {group.unit}, and its setting's mean."
+    drawing, legend = draw_rows(rows, scale), () if legend == KEYS[:1] else legend
+    return Chart(TITLE, subtitle, describe(rows), drawing, legend, notes, wording.scope(group))
 
 
 def costed_runs(summary: Summary) -> list[tuple[float, Run]]:

@@ -1,7 +1,8 @@
 """A row for each thing, along one axis: its name, its marks and its value.
 
 Places are percentages and text is not scaled, so one drawing fits every width. Names and values lie in the
-element's padding; where that leaves too little, the stylesheet moves each name above its marks.
+element's padding; where that leaves too little, the stylesheet moves each name above its marks,
+and the values too if both fit on one line.
 """
 
 from collections.abc import Sequence
@@ -21,7 +22,9 @@ VALUE_ROOM, VALUE_STEP = 164, 20
 NARROWEST, NARROWEST_WITH_NAMES = 280, 700
 TALL = 1.5
 GAP = 8
-SECOND_AXIS_FROM = 16
+LONG_FROM = 12
+"""A long chart has its axis at both ends, and a guide along each row."""
+GUIDE = '<line class="bp-guide" x2="100%"/>'
 DESCRIBED = 12
 
 
@@ -52,16 +55,18 @@ def draw_rows(rows: Sequence[Row], scale: Scale) -> Drawing:
     stacked = [min(text.width(part), VALUE_ROOM) for r in rows for part in (r.value, r.note)]
     values = ceil((max(columns.value + GAP + columns.note, *stacked) + 2 * GAP) / VALUE_STEP)
     left, right = names * NAME_STEP, values * VALUE_STEP
-    lines = _lines(rows, columns, right)
+    lines = _lines(rows, columns, right, GUIDE if len(rows) >= LONG_FROM else "")
     total, y = sum(height for _, height in lines), 0.0
-    parts = [_axis(scale, left, right, twice=len(rows) >= SECOND_AXIS_FROM)]
+    long, level = len(rows) >= LONG_FROM, all(map(columns.beside, rows))
+    parts = [_axis(scale, left, right, twice=long, level=level)]
     for content, height in lines:
         parts.append(f'<svg y="{(y + height / 2) / total * 100:.2f}%">{content}</svg>')
         y += height
     body = "".join(parts)
-    attributes = f'class="bp-rows bp-names-{names} bp-values-{values}" height="{total:g}em"'
+    classes = f"bp-rows bp-names-{names} bp-values-{values}{' bp-long' * long}{' bp-level' * level}"
+    attributes = f'class="{classes}" height="{total:g}em"'
     frame = f'x="{left}" y="{AXIS}" width="{WIDTH - left - right}" height="{total * PITCH:g}"'
-    return Drawing(((attributes, body),), f"<svg {frame}>{body}</svg>", total * PITCH + 2 * AXIS)
+    return Drawing(((attributes, body),), f"<svg {frame}>{body}</svg>", total * PITCH + AXIS * (1 + long))
 
 
 def describe(rows: Sequence[Row]) -> str:
@@ -79,10 +84,10 @@ def _columns(rows: Sequence[Row]) -> _Columns:
     for value, note in sizes:
         wider = _Columns(max(columns.value, value), max(columns.note, note))
         columns = wider if sum(wider) + GAP <= VALUE_ROOM else columns
-    return columns
+    return columns if sum(map(columns.beside, rows)) > len(rows) * 0.7 else _Columns(0, 0)
 
 
-def _lines(rows: Sequence[Row], columns: _Columns, right: int) -> list[tuple[str, float]]:
+def _lines(rows: Sequence[Row], columns: _Columns, right: int, guide: str) -> list[tuple[str, float]]:
     lines: list[tuple[str, float]] = []
     section = ""
     for row in rows:
@@ -91,7 +96,8 @@ def _lines(rows: Sequence[Row], columns: _Columns, right: int) -> list[tuple[str
             lines.append((f'<text class="bp-section" y="9">{escape(section)}</text>', 1.25))
         name = text.wrap(row.name, NAME_ROOM)
         named = text.label(name, -12, 0, "bp-name bp-two" if len(name) > 1 else "bp-name")
-        content = f"<title>{escape(row.described)}</title>{named}{row.marks}{_values(row, columns, right)}"
+        title = f"<title>{escape(row.described)}</title>"
+        content = f"{title}{named}{guide}{row.marks}{_values(row, columns, right)}"
         lines.append((content, 1 if len(name) == 1 and columns.beside(row) else TALL))
     return lines
 
@@ -109,8 +115,10 @@ def _values(row: Row, columns: _Columns, right: int) -> str:
     )
 
 
-def _axis(scale: Scale, left: int, right: int, *, twice: bool) -> str:
-    roomy, cramped = scale.stride(NARROWEST_WITH_NAMES - left - right), scale.stride(NARROWEST - right)
+def _axis(scale: Scale, left: int, right: int, *, twice: bool, level: bool) -> str:
+    roomy = scale.stride(NARROWEST_WITH_NAMES - left - right)
+    # The first label starts at its tick, and so needs half as much room again.
+    cramped = scale.stride((NARROWEST - (12 if level and left + right <= NARROWEST else right)) / 1.3)
     cramped = ceil(cramped / roomy) * roomy
     parts = []
     for n, (at, name) in enumerate(scale.ticks):

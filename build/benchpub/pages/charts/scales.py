@@ -37,15 +37,15 @@ class Scale(NamedTuple):
         return ceil(needed / (nearest * length / 100))
 
 
-def linear(low: float, high: float, name: Callable[[Decimal], str], *, snug: bool = False) -> Scale:
-    """Both ends are round values, or with `snug` the upper one is `high` itself."""
+def linear(low: float, high: float, name: Callable[[Decimal], str]) -> Scale:
     high = high if high - low > max(abs(low) * 1e-9, SMALLEST) else low + (abs(low) or 1)
-    step = _round_step((high - low) / 6)
-    first, last = floor(low / float(step) + 1e-9), ceil(high / float(step) - 1e-9)
-    start = float(first * step)
-    span = (high if snug else float(last * step)) - start
-    ticks = (Tick((float(n * step) - start) / span * 100, name(n * step)) for n in range(first, last + 1))
-    return Scale(lambda value: (value - start) / span * 100, tuple(t for t in ticks if t.at < 100.01))
+    step = _round_step((high - low) / 7)
+    values = (n * step for n in range(ceil(low / float(step) - 1e-9), floor(high / float(step) + 1e-9) + 1))
+
+    def place(value: float) -> float:
+        return (value - low) / (high - low) * 100
+
+    return Scale(place, tuple(Tick(place(float(value)), name(value)) for value in values))
 
 
 def _round_step(least: float) -> Decimal:
@@ -55,7 +55,7 @@ def _round_step(least: float) -> Decimal:
 
 def cost_scale(highest: float, unit: str) -> Scale:
     """From 0, so that lengths can be compared."""
-    return linear(0, highest * 1.02, lambda value: cost_tick(value, unit), snug=True)
+    return linear(0, highest * 1.02, lambda value: cost_tick(value, unit))
 
 
 def spread_cost_scale(costs: Sequence[float], unit: str) -> Scale:
@@ -79,7 +79,7 @@ def spread_cost_scale(costs: Sequence[float], unit: str) -> Scale:
 
 def time_scale(longest: float) -> Scale:
     seconds, name = (3600, "h") if longest > 4 * 3600 else (60, "min") if longest > 240 else (1, "s")
-    scale = linear(0, longest / seconds * 1.02, lambda value: f"{number_tick(value)} {name}", snug=True)
+    scale = linear(0, longest / seconds * 1.02, lambda value: f"{number_tick(value)} {name}")
     return Scale(lambda value: scale.place(value / seconds), scale.ticks)
 
 

@@ -13,13 +13,16 @@ def score_name(standings: Standings) -> str:
 def score_scale(standings: Standings, values: Sequence[float], *, from_zero: bool) -> Scale:
     """`values` are on the scale of `Standing.score`."""
     low, high = min(values), max(values)
-    margin = (high - low) * 0.04 or (0.05 if standings.is_rate else abs(high) * 0.1)
+    margin = (high - low) * (0.07 if from_zero or len(values) > 8 else 0.3) or (
+        0.05 if standings.is_rate else abs(high) * 0.1
+    )
     low = min(low, 0) if from_zero else max(low - margin, 0) if low >= 0 else low - margin
-    high = min(high + margin, 1) if standings.is_rate and high <= 1 else high + margin
+    bounded = standings.is_rate and high <= 1
+    high = high + margin if not bounded else 1 if from_zero and high > 0.5 else min(high + margin, 1)
     if not standings.is_rate:
         return linear(low, high, number_tick)
     maxima = {score.max_points for row in standings.rows for score in row.scores[:1]}
     if standings.is_pass_rate or len(maxima) > 1 or not (maximum := float(maxima.pop() or 0)):
         return linear(low, high, percent_tick)
-    points = linear(low * maximum, high * maximum, number_tick, snug=high == 1)
+    points = linear(low * maximum, high * maximum, number_tick)
     return Scale(lambda rate: points.place(rate * maximum), points.ticks)

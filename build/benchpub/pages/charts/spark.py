@@ -34,7 +34,7 @@ def spark_chart(headline: Headline, scale_max: Fraction) -> Chart | None:
     drawing = Drawing(((f'class="bp-strip" height="{HEIGHT}"', body),), sheet, HEIGHT)
     subtitle = f"Cost of a run in {summary.unit}. {headline.group.experiment.name}, {headline.label}."
     return Chart(
-        "Cost of each run", subtitle, " ".join((f"{alternative}.", *notes)), drawing, (), notes, True
+        "Cost of each run", subtitle, " ".join((f"{alternative}.", *notes)), drawing, notes=notes, small=True
     )
 
 

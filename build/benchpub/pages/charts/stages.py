@@ -10,7 +10,7 @@ from benchpub.method.groups import Group
 from benchpub.method.runs import Run
 from benchpub.pages.charts import text, wording
 from benchpub.pages.charts.chart import WIDTH, Chart, Key
-from benchpub.pages.charts.plot import TOP, Frame, draw_twice, frame_for, upright_axis
+from benchpub.pages.charts.plot import TOP, Frame, draw_twice, frame_for, key_below, upright_axis
 from benchpub.pages.charts.scales import Scale, cost_scale
 
 MOST_LINES = 16
@@ -43,14 +43,15 @@ def stages_chart(group: Group) -> Chart | None:
     notes = wording.spread_note(len(runs), len(staged), "run", "the dearest to the cheapest")
     if any(len(run.stages) > MOST_STAGES for run in runs):
         notes += (f"Shows up to {MOST_STAGES} readings of a run, at even steps.",)
-    unread = [(f"{run.setting} · {run.id}", None) for run in group.runs if run.counted and not run.stages]
+    unread = [(run.id, None) for run in group.runs if run.counted and not run.stages]
     return Chart(
         "How the cost built up",
-        f"Each line is a run, and each point a reading of its cost so far. {wording.scope(group)}",
+        "Each line is a run, and each point a reading of its cost so far.",
         "; ".join(line.described for line in lines) + ".",
         draw_twice(partial(_draw, lines, stages, scale, f"Cumulative cost in {group.unit}")),
-        () if all(run.counted for run in runs) else (DASHED,),
+        (DASHED,) if any(not run.counted and len(run.stages) > 1 for run in runs) else (),
         notes + wording.not_drawn(unread, "no readings"),
+        wording.scope(group),
     )
 
 
@@ -77,15 +78,14 @@ def _line(name: str, run: Run, places: list[int], colour: int, unit: str) -> Lin
         for s in dict.fromkeys((first, last))
     )
     described = f"{text.shorten(name, 400)}: {', then '.join(told)}{', spend only' * (not run.counted)}"
+    total = wording.bare(last.cumulative, unit) + ", spend\xa0only" * (not run.counted)
     classes = f"bp-series-{colour}{' bp-spent' * (not run.counted)}"
-    return Line(
-        name, wording.bare(last.cumulative, unit), wording.spread(readings, MOST_STAGES), classes, described
-    )
+    return Line(name, total, wording.spread(readings, MOST_STAGES), classes, described)
 
 
 def _draw(lines: Sequence[Line], stages: list[str], scale: Scale, axis: str, width: int) -> tuple[str, float]:
-    room = 250 if width == WIDTH else 128
-    names = [text.wrap(f"{line.name}: {line.total}", room, 3) for line in lines]
+    room = 270 if width == WIDTH else 124
+    names = [_end_label(line, room) for line in lines]
     heights = [len(name) * text.LINE + 3 for name in names]
     right = width - max(text.width(part) for name in names for part in name) - 20
     frame = frame_for(scale, right, max(300 if width == WIDTH else 240, sum(heights)))
@@ -104,6 +104,12 @@ def _draw(lines: Sequence[Line], stages: list[str], scale: Scale, axis: str, wid
         )
     names_below, height = _stage_axis(frame, stages, xs, width)
     return "".join((*parts, names_below)), height
+
+
+def _end_label(line: Line, room: int) -> tuple[str, ...]:
+    *above, last = text.wrap(line.name, room)
+    joined = f"{last}: {line.total}"
+    return (*above, joined) if text.width(joined) <= room else (*above, last, *text.wrap(line.total, room))
 
 
 def _stack(wanted: Sequence[float], heights: Sequence[float], bottom: float) -> list[float]:
@@ -130,10 +136,8 @@ def _stage_axis(frame: Frame, stages: list[str], xs: list[float], width: int) ->
         return "".join(labels), frame.bottom + 44
     numbered = range(0, len(stages), ceil((text.width(str(len(stages))) + 8) / gap))
     ticks = "".join(text.label((str(at + 1),), xs[at], frame.bottom + 16, "bp-tick") for at in numbered)
-    entries = (f"{at + 1}\xa0{text.shorten(stages[at], 200)}" for at in numbered)
-    key = text.wrap(" · ".join(entries), width, len(numbered) + 1)
-    top, height = frame.bottom + 34, len(key) * text.LINE
-    return ticks + text.label(key, 0, top + height / 2, "bp-quiet"), top + height + 4
+    key, height = key_below(((at + 1, stages[at]) for at in numbered), frame.bottom + 32, width)
+    return ticks + key, height
 
 
 def _is_whole(name: str, lines: tuple[str, ...]) -> bool:

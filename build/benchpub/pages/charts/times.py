@@ -11,6 +11,8 @@ from benchpub.pages.charts.marks import mark, span
 from benchpub.pages.charts.rows import MOST_ROWS, Row, describe, draw_rows
 from benchpub.pages.charts.scales import Scale, time_scale
 
+TITLE = "How long each build took"
+SUBTITLE = "Time in authoring turns, without self-review or the gaps between turns."
 LEGEND = (Key("solid", "Until last seen busy: lower bound"), Key("mean", "First seen idle: upper bound"))
 
 
@@ -24,12 +26,9 @@ def build_time_chart(group: Group) -> Chart | None:
     names = wording.run_names([run for _, run in shown])
     rows = [_row(name, run, upper, scale) for name, (upper, run) in zip(names, shown, strict=True)]
     untimed = [run for run in group.runs if run.counted and run.build_time.upper is None]
-    notes = wording.not_drawn(
-        [(f"{r.setting} · {r.id}", r.build_time.reason) for r in untimed], "time unknown"
-    )
+    notes = wording.not_drawn([(run.id, run.build_time.reason) for run in untimed], "time unknown")
     notes += wording.spread_note(len(shown), len(timed), "timed run", "the fastest to the slowest")
-    subtitle = f"Time in authoring turns, without self-review or gaps. {group.experiment.name}, {group.name}."
-    return Chart("How long each build took", subtitle, describe(rows), draw_rows(rows, scale), LEGEND, notes)
+    return Chart(TITLE, SUBTITLE, describe(rows), draw_rows(rows, scale), LEGEND, notes, wording.place(group))
 
 
 def _row(name: str, run: Run, upper: Fraction, scale: Scale) -> Row:

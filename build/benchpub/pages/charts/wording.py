@@ -11,13 +11,17 @@ from benchpub.method.runs import Run
 from benchpub.method.summaries import Summary
 from benchpub.pages.charts import text
 
-NAMED = 5
+NAMED = 4
 T = TypeVar("T")
+
+
+def place(group: Group) -> str:
+    return f"{group.experiment.name}, {group.name}."
 
 
 def scope(group: Group) -> str:
     includes = f" Cost includes: {group.cost_includes.rstrip('.')}." if group.cost_includes else ""
-    return f"{group.experiment.name}, {group.name}.{includes}"
+    return place(group) + includes
 
 
 def bare(value: Fraction | None, unit: str) -> str:
@@ -35,7 +39,11 @@ def split_mean(summary: Summary) -> tuple[str, str]:
 def run_names(runs: Sequence[Run]) -> list[str]:
     """A run goes by its setting, and by its id as well where the setting has several."""
     counts = Counter(run.setting for run in runs)
-    return [run.setting if counts[run.setting] == 1 else f"{run.setting} · {run.id}" for run in runs]
+    # Ids such as test-01.original.run-05 lose the parts that all of them have.
+    first = runs[0].id
+    cuts = (at + 1 for at in reversed(range(len(first) - 1)) if first[at] in "./:")
+    start = next((cut for cut in cuts if all(run.id.startswith(first[:cut]) for run in runs)), 0)
+    return [run.setting if counts[run.setting] == 1 else f"{run.setting} · {run.id[start:]}" for run in runs]
 
 
 def not_drawn(missing: Sequence[tuple[str, str | None]], lacking: str) -> tuple[str, ...]:
@@ -46,10 +54,10 @@ def not_drawn(missing: Sequence[tuple[str, str | None]], lacking: str) -> tuple[
     for name, reason in missing[:NAMED]:
         by_reason.setdefault(reason, []).append(text.shorten(name, 500))
     named = "; ".join(
-        ", ".join(names) + (f" ({text.shorten(reason, 900)})" if reason else "")
+        "; ".join(names) + (f" ({text.shorten(reason.rstrip('.'), 900)})" if reason else "")
         for reason, names in by_reason.items()
     )
-    rest = f", and {len(missing) - NAMED:,} more" if len(missing) > NAMED else ""
+    rest = f"; and {len(missing) - NAMED:,} more" if len(missing) > NAMED else ""
     return (f"Not drawn, {lacking}: {named}{rest}.",)
 
 

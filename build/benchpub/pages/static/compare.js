@@ -16,7 +16,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const fraction = (text) => `${text}/1`.split("/", 2).map(BigInt);
   const minus = ([a, b], [c, d]) => [a * d - c * b, b * d];
   const over = ([a, b], [c, d]) => [a * d, b * c];
-  const grouped = (whole) => whole.toLocaleString("en-US");
+  const grouped = new Intl.NumberFormat("en-US").format;
   const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
   function fixed([top, bottom], decimals) {
