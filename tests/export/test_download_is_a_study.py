@@ -3,7 +3,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from benchpub.study.tables import PUBLISHED_TABLES
-from support import cli, rows
+from support import build, cli, row, rows
 
 
 @pytest.mark.parametrize("source", ["site", "download"])
@@ -40,3 +40,15 @@ def test_an_edit_to_a_csv_alone_is_not_lost_in_silence(download):
     file.write_bytes(file.read_bytes().replace(b",221,", b",241,"))
     output = cli("check", download, code=1).output
     assert 'run "a1": cost is 241, but data/runs.parquet has 221' in output
+
+
+def test_a_reader_can_add_a_page_of_their_own(download):
+    (download / "site_src").mkdir()
+    (download / "site_src/mine.md").write_text('At most {{ max_cost("app", "main") }}.')
+    assert row(build(download), "figures", page="mine.md")["value"] == 281
+
+
+def test_a_csv_without_a_column_that_is_empty_anyway_still_agrees(download):
+    file = download / "data/readings.csv"
+    file.write_text("".join(line.rpartition(",")[0] + "\n" for line in file.read_text().splitlines()))
+    cli("check", download)

@@ -96,7 +96,7 @@ def test_an_edit_with_every_hash_redone_is_named_in_its_file_alone(site, path, o
 
 
 def test_every_edited_chart_and_working_page_is_named(site):
-    files = [*site.glob("experiments/*/*.svg"), *site.glob("working/*.html")]
+    files = [*site.glob("experiments/*/*.svg"), *site.glob("charts/**/*.svg"), *site.glob("working/*.html")]
     for file in files:
         head, mark, rest = re.split(r"(<h1|<text)", file.read_text(encoding="utf-8"), maxsplit=1)
         file.write_bytes((head + mark + re.sub(r"\d", "9", rest)).encode())

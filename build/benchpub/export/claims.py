@@ -14,14 +14,18 @@ from benchpub.study.problems import Place, Problems, StudyError
 from benchpub.study.tables import PUBLISHED_TABLES, published_specs
 
 DERIVED = "the measurements give"
+# A reader may add pages of their own, whose calls add rows.
+_GROWING_WITH_PROSE = ("figures", "comparisons")
 _FIX = "A download is checked as it was published: unpack it again."
 
 
 def check_claims(claimed: Mapping[str, Table], tables: Mapping[str, pa.Table], problems: Problems) -> None:
     for name, table in claimed.items():
         for row, column, message in mismatches(table.data, tables[name], PUBLISHED_TABLES[name], DERIVED):
-            place = Place(table.file) if row is None else table.place(row, column)
-            problems.error("claim", place, message, _FIX)
+            if row is not None:
+                problems.error("claim", table.place(row, column), message, _FIX)
+            elif name not in _GROWING_WITH_PROSE:
+                problems.error("claim", Place(table.file), message, _FIX)
 
 
 def check_csv_copies(root: Path, study: Study, problems: Problems) -> None:

@@ -14,6 +14,7 @@ from benchpub.export.public_config import config_yaml, public_config
 from benchpub.export.spreadsheet import csv_bytes
 from benchpub.hashing import digest_bytes
 from benchpub.reading.frozen import FROZEN_FILE, frozen_json
+from benchpub.study.config import CONFIG_FILE
 from benchpub.study.loaded import Study
 from benchpub.study.output import Output
 from benchpub.study.tables import published_specs
@@ -22,7 +23,7 @@ from benchpub.study.tables import published_specs
 def export_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Output]:
     """The zip comes last, and holds exactly the files before it."""
     config = public_config(study)
-    files = [*_table_files(study, tables), Output(layout.STUDY, config_yaml(config))]
+    files = [*_table_files(study, tables), Output(CONFIG_FILE, config_yaml(config))]
     if study.frozen:
         files.append(Output(FROZEN_FILE, frozen_json(study.frozen)))
     package = data_package(study.config, {file.path: digest_bytes(file.data) for file in files})

@@ -1,11 +1,8 @@
 """Where each part of the download lies, from the site's root."""
 
-from benchpub.study.config import CONFIG_FILE
-
 ARCHIVE = "data.zip"
 DATA_JSON = "data.json"
 PACKAGE = "data/datapackage.json"
-STUDY = CONFIG_FILE
 
 
 def parquet_path(table: str) -> str:

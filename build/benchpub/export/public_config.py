@@ -17,7 +17,7 @@ _NEVER_FOLDED = 2**31 - 1
 def public_config(study: Study) -> dict[str, Any]:
     config = study.config
     values = {key: getattr(config, key) for key in _ALWAYS_STATED}
-    values |= config.model_dump(exclude_defaults=True, exclude={"mappings", "privacy"})
+    values |= config.model_dump(exclude_defaults=True, exclude={"mappings", "privacy", "exported"})
     if config.privacy.public:
         values["privacy"] = {"public": config.privacy.public}
     for experiment in values.get("experiments", ()):

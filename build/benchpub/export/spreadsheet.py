@@ -30,7 +30,7 @@ def csv_bytes(table: pa.Table) -> bytes:
 
 
 def csv_table(data: bytes, spec: TableSpec) -> pa.Table:
-    """The table that `csv_bytes` wrote."""
+    """The table that `csv_bytes` wrote. A column that its version did not have yet is empty."""
     schema, headers = spec.arrow_schema, inert_names(list(spec.columns))
     place = Place(layout.csv_path(spec.name))
     parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
@@ -39,13 +39,14 @@ def csv_table(data: bytes, spec: TableSpec) -> pa.Table:
     )
     try:
         table = pyarrow.csv.read_csv(pa.py_buffer(data), parse_options=parsing, convert_options=converting)
-        if table.column_names != headers:
+        if table.column_names != [header for header in headers if header in table.column_names]:
             raise StudyError.at("columns", place, f"Its columns are not those of {spec.name}.")
     except (pa.ArrowException, UnicodeError):
         raise StudyError.at(
             "syntax", place, "A row or a cell is not written as benchpub publishes it."
         ) from None
-    return pa.table([_restored(column) for column in table.columns], schema=schema)
+    found = dict(zip(table.column_names, map(_restored, table.columns), strict=True))
+    return pa.table([found.get(header, pa.nulls(len(table))) for header in headers], schema=schema)
 
 
 def inert(text: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -14,6 +14,7 @@ from benchpub.export.json_data import LEFT_OUT, json_bytes, json_table
 from benchpub.export.public_config import public_config
 from benchpub.export.spreadsheet import csv_table
 from benchpub.integrity.recompute_site import Difference, PublishedSite
+from benchpub.study.config import CONFIG_FILE
 from benchpub.study.loaded import Study
 from benchpub.study.tables import TableSpec, published_specs
 
@@ -31,7 +32,7 @@ def json_differences(
 ) -> Iterator[Difference]:
     document = site.json(layout.DATA_JSON)
     if document.get("study") != orjson.loads(json_bytes(public_config(study))):
-        yield Difference(layout.DATA_JSON, f"Its study is not the one in {layout.STUDY}.")
+        yield Difference(layout.DATA_JSON, f"Its study is not the one in {CONFIG_FILE}.")
     for name, spec in published_specs(study.config.columns).items():
         if name not in LEFT_OUT:
             for mismatch in mismatches(json_table(document.get(name), spec), tables[name], spec, source):

@@ -7,10 +7,9 @@ from os.path import commonprefix
 
 from benchpub.integrity.recompute_site import Difference, PublishedSite
 from benchpub.method.calls import BoundFigure
-from benchpub.method.groups import Group
 from benchpub.method.report import Report
 from benchpub.pages import paths
-from benchpub.pages.embeds import EMBEDS, embed
+from benchpub.pages.embeds import EMBEDS, embed, group_key
 from benchpub.pages.generated import generated_pages
 from benchpub.pages.materials import material_path
 from benchpub.pages.overview import PROSE
@@ -136,7 +135,3 @@ def _departure(path: str, found: str, expected: str) -> Difference:
     start = max(at - _CONTEXT, expected.rfind(">", 0, at) + 1)
     theirs, ours = (unescape(text[start : at + _CONTEXT]) for text in (found, expected))
     return Difference(path, f'It reads "{theirs}…", but the measurements give "{ours}…".')
-
-
-def group_key(group: Group) -> str:
-    return f"{paths.slug(group.experiment.id)}/{'pool' if group.pool else 'cohort'}/{paths.slug(group.id)}"

@@ -10,6 +10,7 @@ from benchpub.reading.source_pages import FOLDER as PAGES_FOLDER
 from benchpub.reading.terms import PRIVATE_FOLDER, TERMS_FILE
 from benchpub.serve.server import Server
 from benchpub.study.config import CONFIG_FILE
+from benchpub.study.problems import Place, StudyError
 from benchpub.theme import settings
 
 WATCHED = ("data", PAGES_FOLDER, "assets", settings.FILE)
@@ -22,6 +23,10 @@ def serve(root: Path, server: Server, stop: threading.Event | None = None) -> No
     threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
     try:
         _watch(root, server, stop)
+    except OSError as error:
+        raise StudyError.at(
+            "unwatchable", Place("."), f"The study's folder cannot be watched: {error}"
+        ) from None
     finally:
         server.shutdown()
         server.server_close()
