@@ -51,6 +51,7 @@ def test_look_alikes_survive():
         ("请联系张伟先生", "请联系[redacted]先生"),
         ("Ada, 3ada9f0c1", "[redacted], 3ada9f0c1"),
         ("id 48213, 148213, 0.48213, 48213.5", "id [redacted], 148213, 0.48213, 48213.5"),
+        ("Mary Jane Doering, Jane\u00a0Doe", "Mary Jane Doering, [redacted]"),
         ("C++ and C", "[redacted] and C"),
         (base64.b64encode(b"Acme").decode(), "[redacted]"),
         (base64.b64encode("张伟".encode()).decode(), "[redacted]"),
@@ -69,6 +70,9 @@ def test_terms_match_as_words_in_any_spelling(text, expected):
         ("file:///home/mary/plans/a.txt", "file://[redacted path]/a.txt"),
         ("Open https://acme.sharepoint.com/a_(b).", "Open [redacted link]."),
         ("ssh mary@10.1.2.3, then", "ssh [redacted address], then"),
+        ("Bearer\u00a0abcDEF123456789 x", "Bearer\u00a0[redacted key] x"),
+        ("https://example.com/?to=https://acme.okta.com/a", "[redacted link]"),
+        ("example.com/?to=wiki.corp/a b", "example.com/?to=[redacted host] b"),
         ("<mary@acme.io>", "<[redacted email]>"),
     ],
 )
@@ -110,7 +114,7 @@ def test_the_screen_stops_at_every_character_that_folds_to_another():
     characters = map(chr, [*range(0x80, 0x3000), sys.maxunicode])
     passed = [c for c in characters if screen.suspect(c.encode()) is None]
     assert "·" in passed
-    assert [c for c in passed if plain_character(c) != c or c.isalnum() or c.isspace()] == []
+    assert [c for c in passed if plain_character(c) not in (c, " ") or c.isalnum()] == []
 
 
 def test_a_column_gives_the_same_findings_as_its_cells():
@@ -128,6 +132,7 @@ def test_identities_are_learnt_at_any_depth_and_nothing_else_is():
         "owner": {"displayName": "R. Roe", "role": "engineer"},
         "raw": '{"account_id": 4821377, "login": "CORP\\\\rroe"}',
         "user": ["admin", "n/a", 7, "Write a short poem about the sea, please, in French"],
+        "reviewer": "gpt-4o",
         "user_prompt": "Hello",
         "cost_per_user": 123456,
         "organization": "Some Lab",

@@ -23,14 +23,16 @@ _KEYS = {
     "dapi": r"[0-9a-f]{32}",
     r"SG\.": r"[\w-]{16,}\.[\w-]{16,}",
 }
-_NAMES = "(?:api|access|account|private|subscription|secret)[_ -]?key|secret|token|password|passwd|pwd|sig"
+_NAMES = (
+    "(?:api|access|account|private|subscription|secret)(?:_|-| )?key|secret|token|password|passwd|pwd|sig"
+)
 _STAND_IN = re.compile(r"(?i)^[$<{%\[(]|^your|xxxx|\*\*\*|\.\.\.|^[\w.]+[(\[]")
 _WORD_IN_CODE = re.compile(r"(?i)(?:[a-z_.]*(?:pass|pwd)[a-z_]*|true|false|none|null|[a-z_]+(?:\.\w+)+)\W*")
 
 
 def _is_secret(match: re.Match[str]) -> bool:
     """Not a word, a count, a placeholder or a name in code."""
-    value = match["value"]
+    value = match["value"][:200]
     if _STAND_IN.search(value):
         return False
     if match["name"].lower().startswith(("pass", "pwd")):

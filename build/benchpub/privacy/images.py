@@ -39,6 +39,7 @@ class Picture:
         return 1 if image_format(self.data) == "JPEG" else int(getattr(self._open(), "n_frames", 1))
 
     def stripped(self) -> "Picture":
+        self._open().verify()
         image = self._open()
         return Picture(without_metadata(self.data, _orientation(image), image.info.get("icc_profile")))
 

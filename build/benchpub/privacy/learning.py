@@ -27,11 +27,13 @@ _IDENTITY = re.compile(
 )
 _MEASURE = re.compile(r"(?:.* )?(?:per|is|has|num|n|total|max|min|count) .*")
 _PART = re.compile(rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?")
-# Stand-ins and vendors name nobody, and would blank ordinary words.
+# Stand-ins, vendors and models (a reviewer may be one) name nobody, and would blank ordinary words.
 _NOBODY = re.compile(
     r"n/?a|none|null|nan|true|false|yes|unknown|anonymous|default|admin|administrator|root|user|system|assistant|human"
     r"|test|tester|guest|local|localhost|runner|agent|model|bot|auto|main|public|private|internal|personal|team|self"
     r"|prod|production|dev|staging|openai|anthropic|google|microsoft|meta|azure|aws|github|\[redacted.*"
+    r"|(\w+/)?(gpt|o\d|claude|opus|sonnet|haiku|gemini|llama|qwen|deepseek|mistral|grok|copilot|codex)"
+    r"([- ]?(\d|opus|sonnet|haiku|mini|pro|code)[\w .-]*)?"
     r"|\d{1,4}|-?\d*\.\d+|\d{4}-\d\d-\d\d([t ].*)?"
 )
 LONGEST_NAME_WORDS = 6

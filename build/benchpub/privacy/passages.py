@@ -64,7 +64,7 @@ def _markup_texts(block: str) -> Iterator[str]:
     )
     yield from map(html.unescape, dict.fromkeys([flowing, *texts]))
     for tag in tags:
-        yield from map(html.unescape, _ATTRIBUTE.findall(tag))
+        yield from (without_drawings(html.unescape(value)) for value in _ATTRIBUTE.findall(tag))
         yield _ATTRIBUTE.sub("", tag)
 
 

@@ -24,11 +24,12 @@ _ENCODED = (
     r"&#[0-9xX]|&[A-Za-z][A-Za-z0-9]+;",
     r"[\\*`\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|~~|\[[0-9;]+m",
     rf"[\w@.:/=-](</?({INLINE_TAGS})( [^<>]*)?/?>|<!--[^>]*>)+[@.:/=-]{{0,3}}\w",
-    # All that is not ASCII, but for the dashes, quotes, arrows and signs that pages are full of.
-    r"[\xc3-\xe1\xe3-\xf4]|\xc2[^\xa3\xa7\xa9\xab\xb0\xb1\xb6\xb7\xbb]",
-    r"\xe2[^\x80\x86\x9c]|\xe2\x80[^\x93\x94\x98\x99\x9c\x9d\xa2\xb9\xba]|\xe2\x86[^\x90-\x99]",
+    # All that is not ASCII, but for the spaces, dashes, quotes, arrows and signs that pages are full of.
+    r"[\xc4-\xe1\xe3-\xf4]|\xc3[^\x97]|\xc2[^\xa0\xa3\xa7\xa9\xab\xb0\xb1\xb6\xb7\xbb]",
+    r"\xe2[^\x80\x86\x9c]|\xe2\x80[^\x87\x88\x93\x94\x98\x99\x9c\x9d\xa2\xb9\xba]|\xe2\x86[^\x90-\x99]",
 )
-_BY_RULE = [f"(?i:{'|'.join(rule.triggers)})" for rule in RULES]
+_SPACE = r"(?: |\xc2\xa0|\xe2\x80[\x87\x88])"
+_BY_RULE = [f"(?i:{'|'.join(rule.triggers)})".replace(" ", _SPACE) for rule in RULES]
 
 
 class Screen:

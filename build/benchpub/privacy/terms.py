@@ -10,11 +10,11 @@ from ahocorasick_rs import AhoCorasick
 from benchpub.privacy.decoding import Span, View, plain
 
 LONG_TERM = 7
-"""From this many characters, a term is also found inside a longer word."""
+"""From this many characters, a term's word is also found inside a longer one."""
 
-_SEPARATORS = re.compile(r"(?:[\s._/\\'’–-]|\+(?=\w))+")
+_SEPARATORS = re.compile(r"(?:[\s._/\\'’>–-]|\+(?=\w))+")
 _WORD = re.compile(r"[^\W_]+")
-_OPAQUE = re.compile(r"(?=.*\d)([0-9a-fA-F]{7,}|[A-Za-z0-9]{20,})")
+_OPAQUE = re.compile(r"(?=.*\d)([0-9a-f]{6,}|[A-Za-z0-9]{20,})")
 
 
 def term_key(term: str) -> str:
@@ -72,25 +72,28 @@ def _base64_parts(term: str) -> Iterator[str]:
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
     term, before, after = text[start:end], text[max(0, start - 40) : start], text[end : end + 40]
-    if (term[0].isdigit() and re.search(r"\d\.?$" if term.isdigit() else r"\d$", before)) or (
-        term[-1].isdigit() and re.match(r"\.?\d" if term.isdigit() else r"\d", after)
-    ):
+    if _is_within_number(before, term, after) or _is_within_hash(before, term, after):
         return False
+    words = _SEPARATORS.split(term)
+    return _is_edge(before[-1:], term[0], words[0]) and _is_edge(term[-1], after[:1], words[-1])
+
+
+def _is_within_number(before: str, term: str, after: str) -> bool:
+    point = r"\.?" if term.isdigit() else ""
+    continues_left = term[0].isdigit() and re.search(rf"\d{point}$", before[-2:])
+    return bool(continues_left or (term[-1].isdigit() and re.match(rf"{point}\d", after)))
+
+
+def _is_within_hash(before: str, term: str, after: str) -> bool:
+    """A few letters, or a few more digits, turn up in a random id by chance."""
     word = re.split("[^A-Za-z0-9]", before)[-1] + term + re.split("[^A-Za-z0-9]", after)[0]
-    if (
-        word != term
-        and len(term) < 12
-        and _OPAQUE.fullmatch(word)
-        and (len(term) < LONG_TERM or term.isdigit())
-    ):
-        return False
-    if len(term) >= LONG_TERM:
+    return (
+        word != term and len(term) < (12 if term.isdigit() else LONG_TERM) and bool(_OPAQUE.fullmatch(word))
+    )
+
+
+def _is_edge(left: str, right: str, word: str) -> bool:
+    """Whether the word may end between two characters. Scripts without case need no space for that."""
+    if len(word) >= LONG_TERM or left.lower() == left.upper() or right.lower() == right.upper():
         return True
-    humps = len(term) >= 4
-    return _is_edge(before[-1:], term[0], humps) and _is_edge(term[-1], after[:1], humps)
-
-
-def _is_edge(left: str, right: str, humps: bool) -> bool:
-    """Whether a word may end between two characters. Scripts without case need no space for that."""
-    cased = left.lower() != left.upper() and right.lower() != right.upper()
-    return not cased or (humps and left.islower() and right.isupper())
+    return len(word) >= 4 and left.islower() and right.isupper()

@@ -60,7 +60,7 @@ def check_location(root: Path, source: str, place: Place) -> None:
     elif any(map(os.path.islink, [root / source, *folders])):
         cause = f"{source} is a symbolic link, or lies behind one."
     else:
-        return limits.check_inside(root, source)
+        return
     raise StudyError.at("file", place, cause, "Put a copy in assets/ and name that.")
 
 
@@ -76,6 +76,7 @@ class Inspector:
         """Raises StudyError where there is nothing that could be published."""
         if found := self._redactor.find(source):
             self._report.refuse(Place(source), "The file's name", found, "Rename the file")
+        limits.check_inside(self._root, source)
         data = limits.read_bytes(self._root / source, source)
         digest = digest_bytes(data)
         for place in (place for sha256, place in use.hashes.items() if sha256 != digest.sha256):
