@@ -39,7 +39,7 @@ class Shown(HTMLParser):
         if tag == "a":
             self.links.append(attributes["href"])
         elif attributes.get("class") == "bp-scroll":
-            self._grid = self._grids[attributes["aria-label"]] = []
+            self._grid = self._grids[attributes.get("aria-label")] = []
         elif tag == "tr":
             self._grid.append([])
         elif tag in ("td", "th", "h2", "h3", "summary"):

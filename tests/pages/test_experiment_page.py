@@ -103,7 +103,8 @@ def test_a_loop_shows_versions_regressions_hints_and_causes(varied):
     assert "Mixed versions. These runs used harness v1 and v2." in page.text
     assert "A pass says nothing of behaviour." in page.text
     assert page.table("From step to step in main")["Model A l1"]["Checks"] == "Regressed S1"
-    assert "pass location hint" in page.table("Checks of shape in main")["S2"].values()
+    assert "pass location hint" in page.table("Checks of shape in main, after change")["S2"].values()
+    assert list(page.table("Checks of shape in main, after build")["S1"].values()) == ["S1", "pass", "pass"]
     assert page.table("Failures by cause in main")["Harness"]["Failures in all steps and attempts"] == "1"
     assert page.table("Runs of main")["Model Q l3"]["Result"] == "No response"
 

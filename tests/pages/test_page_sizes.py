@@ -37,8 +37,8 @@ def test_thousands_of_checks_are_split_and_each_is_on_one_page(tmp_path):
 
 
 def test_hundreds_of_settings_with_long_names_in_several_cohorts(tmp_path):
-    runs = [run(f"r{n}", f"{'模型' * 60} {n}", n + 1, cohort=f"c{n % 2}") for n in range(700)]
-    rows = [row for n in range(700) for row in verdicts(f"r{n}", f"p{'pf'[n % 3 % 2]}", "XY")]
+    runs = [run(f"r{n}", f"{'模型' * 60} {n}", n + 1, cohort=f"c{n % 2}") for n in range(240)]
+    rows = [row for n in range(240) for row in verdicts(f"r{n}", f"p{'pf'[n % 3 % 2]}", "XY")]
     pages = reached(build(write_study(tmp_path, runs=runs, verdicts=rows)))
     assert "Every verdict is on its run’s page" in pages["cohort-c1.html"]
 

@@ -56,6 +56,10 @@ class Group:
         return any(scoring.rubric.gate for scoring in self.scorings)
 
     @cached_property
+    def has_costs(self) -> bool:
+        return any(run.cost.amount is not None for run in self.runs)
+
+    @cached_property
     def settings(self) -> tuple[Summary, ...]:
         """Cheapest first, then those with partly known costs, then the unknown."""
         by_setting: dict[str, list[Run]] = {}

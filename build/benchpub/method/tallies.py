@@ -45,10 +45,10 @@ def score_span(runs: Iterable[Run], rubric: str) -> ScoreSpan | None:
     return ScoreSpan(scores[0], scores[-1], len(known), reported) if scores else None
 
 
-def outcome_grid(runs: Sequence[Run], rubric: str) -> NDArray[np.uint8]:
-    """An `Outcome` for each run and check. Every run must have verdicts on the rubric."""
-    joined = b"".join([run.finals[rubric].score.outcomes or b"" for run in runs])
-    return np.frombuffer(joined, np.uint8).reshape(len(runs), -1)
+def outcome_grid(scores: Sequence[Score]) -> NDArray[np.uint8]:
+    """An `Outcome` for each score and check. All are on one rubric, and have verdicts."""
+    joined = b"".join([score.outcomes or b"" for score in scores])
+    return np.frombuffer(joined, np.uint8).reshape(len(scores), -1)
 
 
 def tally(grid: NDArray[np.uint8], outcome: Outcome) -> list[int]:

@@ -30,7 +30,7 @@ def _mean(group: Group) -> Cell | None:
     if group.provisional or group.overall.withheld:
         why = text("Not given", group.provisional or group.overall.withheld)
         return why and why._replace(certainty="bp-unknown")
-    return cells.mean_cell(group.overall) if labels.has_costs(group) else None
+    return cells.mean_cell(group.overall) if group.has_costs else None
 
 
 def _basis(group: Group) -> Cell | None:

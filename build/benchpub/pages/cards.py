@@ -83,11 +83,7 @@ def _result(experiment: ExperimentReport, scale: Fraction | None) -> Markup | No
     if not (headline := experiment.headline):
         return None
     score = best_score(headline.group)
-    cost = (
-        labels.mean_figure(headline.summary, *_basis(experiment))
-        if labels.has_costs(headline.group)
-        else None
-    )
+    cost = labels.mean_figure(headline.summary, *_basis(experiment)) if headline.group.has_costs else None
     chart = spark_chart(headline, scale) if scale else None
     return (
         tag("div", "bp-card-result", labels.key_figures(score, cost), chart and chart.figure(None))
@@ -115,7 +111,7 @@ def experiments_table(experiments: Sequence[ExperimentReport], *, successes_only
 
 
 def _costed(experiment: ExperimentReport) -> bool:
-    return bool(experiment.headline and labels.has_costs(experiment.headline.group))
+    return bool(experiment.headline and experiment.headline.group.has_costs)
 
 
 def _mean_column(unit: str) -> Column[ExperimentReport]:

@@ -1,7 +1,7 @@
 """The method's values as table cells and phrases, each worded once."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple, TypeGuard
@@ -117,6 +117,14 @@ def average_cell(average: Average, show: Callable[[Fraction], str] = display.num
     partial = len(average.runs) < average.out_of
     covers = f"{len(average.runs):,} of {average.out_of:,} runs" if partial else None
     return figure(show(average.value), average.value, covers, partial=partial)
+
+
+def score_key(card: Scorecard | None) -> Hashable:
+    """Equal for scorecards of one rubric that read the same, which in a large cohort is most of them."""
+    plain = card and card.score.source == "derived" and not card.judgements and card.reported_rate is None
+    if card and plain and card.score.points is not None:
+        return card.score.points.as_integer_ratio(), card.step
+    return id(card)
 
 
 def score_cell(card: Scorecard | None) -> Cell | None:

@@ -19,7 +19,7 @@ from benchpub.pages.draft import Draft
 from benchpub.pages.findings import answer_of, main_standings, standings_answer
 from benchpub.pages.group_figures import group_figures
 from benchpub.pages.markup import aside, link, note, tag
-from benchpub.pages.matrix import matrix_table
+from benchpub.pages.matrix import matrix_tables
 from benchpub.pages.page import SearchEntry
 from benchpub.pages.setting_tables import settings_table
 from benchpub.study.config import StudyConfig
@@ -80,7 +80,8 @@ class GroupSections:
         draft, group, answer = self.draft, self.group, answer_of(self.group)
         summary = None if group.pool else group.cohorts[0].summary
         draft.add(tag("p", "", summary) if summary else None, labels.pool_note(group))
-        draft.add(group_figures(group, self.headline, successes_only=self.config.successes_only))
+        successes_only = self.config.successes_only
+        draft.add(group_figures(group, self.headline, successes_only=successes_only, leads=not self.brief))
         path = compare_link(group)
         compare = tag("p", "bp-action", link(self._links.to(path), COMPARE)) if path else None
         draft.add(answer and answer.html(compare), labels.versions_note(group))
@@ -114,7 +115,7 @@ class GroupSections:
         if is_ranked(group):
             with draft.section("Cost by setting", "settings", folded=True):
                 draft.chart(readings_chart(group), "readings", group.name)
-                draft.table(settings_table(group, self._links) if labels.has_costs(group) else None)
+                draft.table(settings_table(group, self._links) if group.has_costs else None)
         else:
             with draft.section("Settings", "settings", folded=self.brief):
                 draft.table(settings_table(group, self._links))
@@ -127,14 +128,17 @@ class GroupSections:
     def _checks(self) -> None:
         draft, group = self.draft, self.group
         for scoring in group.scorings:
-            rubric, table = scoring.rubric, matrix_table(group, scoring, self._links)
-            if not (table or rubric.gate or rubric.structural):
+            rubric, tables = scoring.rubric, matrix_tables(group, scoring, self._links)
+            scored = any(rubric.id in run.finals for run in group.runs)
+            if not tables and not (scored and (rubric.gate or rubric.structural)):
                 continue
             with draft.section(*self._of_rubric("Checks", scoring), folded=self.brief):
                 draft.add(rubrics.rubric_aside(scoring, group), rubrics.waivers_note(scoring))
                 draft.add(rubrics.suspects_note([s for s in group.suspects if s.rubric.id == rubric.id]))
-                draft.add(None if table else aside("No run has a final verdict on a single check."))
-                draft.table(table)
+                draft.add(None if tables else aside("Final scores were given only as totals."))
+                for step, table in tables.items():
+                    draft.add(tag("p", "bp-caption", f"After {step}") if step else None)
+                    draft.table(table)
 
     def _runs(self) -> None:
         group, config = self.group, self.config

@@ -56,9 +56,9 @@ def findings_table(group: Group) -> Table | None:
         f"Dearer settings of {group.name}",
         findings.dearer,
         Column("Setting", name),
-        numeric("n", lambda d: count(d.against_cheapest.higher.n)),
-        numeric("Extra cost", lambda d: _extra_cost(d.against_cheapest), cells.unit_of(group.unit)),
         Column("Result", lambda d: text(badge(*EFFECTS[d.effect]))),
+        numeric("Extra cost", lambda d: _extra_cost(d.against_cheapest), cells.unit_of(group.unit)),
+        numeric("n", lambda d: count(d.against_cheapest.higher.n)),
         *map(on_rubric, range(len(group.scorings))),
     )
     return table and table._replace(

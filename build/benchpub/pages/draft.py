@@ -1,9 +1,10 @@
 """A page being written. What would make it too large goes to pages of its own, and empty sections vanish."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
+from typing import Self
 
 from markupsafe import Markup
 
@@ -22,48 +23,53 @@ EXCERPT_ROWS = 12
 NEARBY_PAGES = 3
 SCRIPTS = ("tables.js",)
 
+_slug = lru_cache(maxsize=256)(slug)
+
 
 class Draft:
     def __init__(self, path: str, title: str, under: str | None = None, label: str = "") -> None:
         """`label` is HTML that must stand on each page that this one spills into."""
         self.path, self.title, self.under, self.label = path, title, under, label
-        self.headings: list[Heading] = []
+        self._headings: list[Heading] = []
         self.search: list[SearchEntry] = []
         self.files: list[Output] = []
         self._anchors: set[str] = set()
         self._parts: list[str] = []
         self._further: list[Page] = []
-        self._trail: list[str] = []
+        self._open: list[tuple[str, str, bool, int, int]] = []
         self._room = ROOM
 
     @property
     def anchor(self) -> str | None:
         """Of the section being written."""
-        return self._trail[-1] if self._trail else None
+        return self._open[-1][0] if self._open else None
 
     def add(self, *blocks: Markup | None) -> None:
-        for block in filter(None, blocks):
-            self._parts.append(block)
-            self._room -= _size(block)
+        if html := "".join(filter(None, blocks)):
+            self._parts.append(html)
+            self._room -= _size(html)
 
-    @contextmanager
-    def section(self, title: str, name: str, *, folded: bool = False) -> Iterator[None]:
-        """A heading over what is added meanwhile, or a fold around it; neither if that is nothing."""
-        anchor = self._unused(f"{self.anchor}--{name}" if self.anchor else name)
-        start, position, level = len(self._parts), len(self.headings), len(self._trail) + 2
-        self._trail.append(anchor)
-        yield
-        self._trail.pop()
+    def section(self, title: str, name: str, *, folded: bool = False) -> Self:
+        """For `with`: a heading over what is then added, or a fold around it; neither, if nothing is."""
+        self._open.append((self._unused(name, "--"), title, folded, len(self._parts), len(self._headings)))
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        anchor, title, folded, start, position = self._open.pop()
         if len(self._parts) == start:
             return
         if folded:
             opening = f'<details class="bp-fold" id="{anchor}"><summary>{escape(title)}</summary>'
             self._parts[start:] = [opening, *self._parts[start:], "</details>"]
         else:
+            level = len(self._open) + 2
             self._parts.insert(
                 start, f'<h{level} class="bp-section" id="{anchor}">{escape(title)}</h{level}>'
             )
-            self.headings.insert(position, Heading(level, anchor, title))
+            self._headings.insert(position, Heading(level, anchor, title))
 
     def table(self, table: Table | None, *after: Markup | None, main: bool = False) -> None:
         """With what should stand after it, if there is one. The page's `main` table may fill it."""
@@ -89,7 +95,7 @@ class Draft:
 
     def pages(self, description: str | None = None) -> list[Page]:
         """This page, and then those that it spilled into."""
-        body, headings, search = "".join(self._parts), tuple(self.headings), tuple(self.search)
+        body, headings, search = "".join(self._parts), tuple(self._headings), tuple(self.search)
         page = Page(self.path, self.title, body, description, headings, search, SCRIPTS, self.under)
         return [page, *self._further]
 
@@ -97,8 +103,8 @@ class Draft:
     def _folder(self) -> str:
         return self.path[: self.path.rfind("/") + 1]
 
-    def _unused(self, name: str) -> str:
-        anchor = slug(name)
+    def _unused(self, name: str, separator: str) -> str:
+        anchor = _slug(f"{self._open[-1][0]}{separator}{name}" if self._open else name)
         while anchor in self._anchors:
             anchor = slug(f"{anchor}-{len(self._anchors)}")
         self._anchors.add(anchor)
@@ -107,7 +113,7 @@ class Draft:
     def _sibling(self, name: str) -> str:
         """A file name in this page's folder, so that the same links hold there. No slug has a tilde."""
         stem = self.path.removeprefix(self._folder).removesuffix(".html")
-        return f"{stem}~{self._unused(f'{self.anchor}-{name}' if self.anchor else name)}"
+        return f"{stem}~{self._unused(name, '-')}"
 
     def _spill(self, table: Table) -> str:
         """Write the whole table on as many pages as it needs, and give the link to the first."""

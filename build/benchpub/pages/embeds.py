@@ -25,7 +25,7 @@ from benchpub.pages.charts.stages import stages_chart
 from benchpub.pages.charts.times import build_time_chart
 from benchpub.pages.draft import excerpt, whole_table
 from benchpub.pages.markup import aside, joined, link, say, sentence, tag
-from benchpub.pages.matrix import matrix_table
+from benchpub.pages.matrix import matrix_tables
 from benchpub.pages.tables import Table
 from benchpub.study.output import Output
 
@@ -34,7 +34,9 @@ TABLES: Mapping[str, Callable[[Group, Links], Sequence[Table | None]]] = {
     "runs": lambda group, links: [run_tables.runs_table(group, links, ())],
     "findings": lambda group, _: [comparison_tables.findings_table(group)],
     "comparisons": lambda group, links: [comparison_tables.comparisons_table(group, links)],
-    "checks": lambda group, links: [matrix_table(group, scoring, links) for scoring in group.scorings],
+    "checks": lambda group, links: [
+        t for s in group.scorings for t in matrix_tables(group, s, links).values()
+    ],
     "standings": lambda group, links: [standings_tables.standings_table(s, links) for s in group.standings],
     "paired_tests": lambda group, _: [standings_tables.paired_tests_table(s) for s in group.standings],
     "first_and_final": lambda group, links: [run_tables.first_and_final_table(group, links)],

@@ -15,9 +15,7 @@ from benchpub.pages.cells import named_checks, sample
 from benchpub.pages.markup import aside, joined, listed, say, tag
 
 QUESTION = "Did higher cost buy more?"
-WHAT_THEY_DID: dict[Effect, str] = {
-    "more": "passed more checks",
-    "trade-off": "gained some checks and lost others",
+WITHOUT_GAIN: dict[Effect, str] = {
     "same": "passed the same checks",
     "less": "passed fewer checks",
     "varied": "differed only on checks that varied between runs",
@@ -81,9 +79,8 @@ def _from_findings(findings: Findings, *, scored: bool) -> Answer:
     if not scored or not dearer:
         spread = _dearest(dearer[-1]) if dearer else Markup()
         return Answer("Which setting cost least?", lead, spread, findings.left_out)
-    effects = Counter(d.effect for d in dearer)
     gain = next((d for d in dearer if d.effect in GAINS), None)
-    detail = [lead, _effects(effects), _first_gain(gain) if gain else _dearest(dearer[-1])]
+    detail = [lead, _first_gain(gain)] if gain else [lead, _effects(dearer), _dearest(dearer[-1])]
     return Answer(QUESTION, _verdict(dearer, cheapest), joined(detail), findings.left_out)
 
 
@@ -103,10 +100,11 @@ def _verdict(dearer: Sequence[Dearer], cheapest: Summary) -> Markup:
     return say("Not reliably. Any gain over {} came in only some runs.", cheapest.name)
 
 
-def _effects(effects: Counter[Effect]) -> Markup | None:
+def _effects(dearer: Sequence[Dearer]) -> Markup | None:
+    effects = Counter(setting.effect for setting in dearer)
     if len(effects) == 1:
         return None
-    parts = [f"{effects[effect]:,} {did}" for effect, did in WHAT_THEY_DID.items() if effects[effect]]
+    parts = [f"{effects[effect]:,} {did}" for effect, did in WITHOUT_GAIN.items() if effects[effect]]
     return say("Of the dearer settings, {}.", listed(parts))
 
 

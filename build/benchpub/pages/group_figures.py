@@ -13,13 +13,16 @@ from benchpub.pages.markup import listed
 from benchpub.pages.standings_tables import interval_text
 
 
-def group_figures(group: Group, headline: Headline | None, *, successes_only: bool) -> Markup:
+def group_figures(group: Group, headline: Headline | None, *, successes_only: bool, leads: bool) -> Markup:
+    """Only the group that `leads` its page carries the study's caveat."""
     return labels.key_figures(
         _mean_with_repeats(group, headline),
         best_score(group),
         _mean(group),
         _cheapest(group),
-        None if group.experiment.demonstration else _counts(group, successes_only=successes_only),
+        None
+        if group.experiment.demonstration
+        else _counts(group, successes_only=successes_only, leads=leads),
     )
 
 
@@ -54,7 +57,7 @@ def _mean(group: Group) -> str | None:
     summary = group.overall
     if group.provisional:
         return key_figure("Repeats", group.provisional, "No mean is given until every pair is complete")
-    if not labels.has_costs(group):
+    if not group.has_costs:
         return None
     if summary.lowest is None:
         return labels.mean_figure(summary, summary.unknown_reason)
@@ -72,7 +75,7 @@ def _cheapest(group: Group) -> str | None:
     return key_figure("Cheapest setting", str(cheapest), f"{cheapest.name}, {sample(cheapest)}")
 
 
-def _counts(group: Group, *, successes_only: bool) -> str:
+def _counts(group: Group, *, successes_only: bool, leads: bool) -> str:
     counts = group.overall.counts
     finished_apart = not successes_only and counts.accepted not in (None, counts.finished)
     return key_figure(
@@ -80,4 +83,5 @@ def _counts(group: Group, *, successes_only: bool) -> str:
         counts.describe(successes_only=successes_only),
         f"{counts.finished:,} finished" if finished_apart else None,
         f"{counts.spend_only:,} with spend only, in no mean" if counts.spend_only else None,
+        labels.SUCCESSES_ONLY if successes_only and leads else None,
     )

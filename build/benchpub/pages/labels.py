@@ -12,6 +12,7 @@ from benchpub.pages.cells import sample
 from benchpub.pages.markup import badge, escape, joined, listed, note, say, sentence, tag
 from benchpub.study.experiment import Experiment
 
+SUCCESSES_ONLY = "Failed runs were not all published"
 DEMONSTRATION = badge("Demonstration", "warn")
 _NUMBER = re.compile(r"(-?[$€£]?\d[\d,.]*%?(?: (?:h|min)(?: \d+ (?:min|s))+)?)")
 
@@ -84,7 +85,3 @@ def mean_basis(summary: Summary) -> str:
 
 def cost_includes(group: Group) -> str | None:
     return group.cost_includes and f"Includes: {group.cost_includes}"
-
-
-def has_costs(group: Group) -> bool:
-    return any(run.cost.amount is not None for run in group.runs)

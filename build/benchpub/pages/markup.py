@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from markupsafe import Markup
@@ -10,10 +11,13 @@ Tone = Literal["plain", "good", "bad", "warn", "accent"]
 NAMED_IN_A_LIST = 6
 LONGEST_TEXT = 4000
 
+# Names of settings, cohorts and checks come up thousands of times.
+_escaped = lru_cache(maxsize=4096)(html.escape)
+
 
 def escape(text: str) -> str:
     """To a plain string, which is several times faster to make and to join than `Markup`."""
-    return str(text) if isinstance(text, Markup) else html.escape(text)
+    return str(text) if isinstance(text, Markup) else _escaped(text)
 
 
 def tag(name: str, classes: str, *children: str | None) -> Markup:

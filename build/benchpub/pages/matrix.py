@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 
 from benchpub.method import display
 from benchpub.method.groups import Group
-from benchpub.method.outcomes import Judgement, Outcome
+from benchpub.method.outcomes import Outcome
 from benchpub.method.runs import Run
+from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
+from benchpub.method.summaries import Summary
 from benchpub.method.tallies import outcome_grid, tally
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
-from benchpub.pages.markup import badge, clipped, escape, say, tag
+from benchpub.pages.check_cells import MARKS, check_name, hint_before_pass, points_column
+from benchpub.pages.markup import say, tag
 from benchpub.pages.tables import Table, heading
 
 MOST_COLUMNS = 80
@@ -24,11 +27,21 @@ SHADES = 5
 OPENINGS = ("<tr>", '<tr class="bp-same">')
 FIRST_KEY = "<span>small mark: first assessment, if different</span>"
 ON_RUN_PAGES = "Every verdict is on its run’s page."
-CRITICAL = badge("critical", "warn")
-MARKS = [f'<td class="bp-v{outcome.value}">{outcome.label}</td>' for outcome in Outcome]
 DIFFERENCES = '<label><input type="checkbox" class="bp-differences"> Only differences</label>'
 
 Grid = NDArray[np.uint8]
+
+
+class Assessed(NamedTuple):
+    run: Run
+    card: Scorecard
+
+    @property
+    def first(self) -> Scorecard | None:
+        """The first assessment at the same step, or else, for the run's last step, its last one."""
+        rubric, firsts = self.card.rubric.id, (c for c in self.run.cards if c.assessment == "first")
+        same_step = next((c for c in firsts if (c.rubric.id, c.step) == (rubric, self.card.step)), None)
+        return same_step or (self.run.firsts.get(rubric) if self.card is self.run.finals[rubric] else None)
 
 
 class Columns(NamedTuple):
@@ -43,47 +56,34 @@ class Columns(NamedTuple):
     foot: str = ""
 
 
-def check_name(scoring: Scoring, position: int) -> str:
-    """The heading of a check's row."""
-    check = scoring.rubric.checks[position]
-    name = escape(check.id)
-    name = f"<code>{name}</code> {escape(clipped(check.label, 500))}" if check.label else name
-    return f'<th scope="row">{name} {CRITICAL}</th>' if check.critical else f'<th scope="row">{name}</th>'
-
-
-def points_column(scoring: Scoring) -> tuple[str, list[str]]:
-    """Its heading and its cells, all empty where every check is worth the same."""
-    if scoring.common_weight is not None:
-        return "", [""] * len(scoring.weights)
-    return heading("Points", numeric=True), [
-        f'<td class="bp-num" data-order="{float(w)}">{display.number(w)}</td>' for w in scoring.weights
-    ]
-
-
-def matrix_table(group: Group, scoring: Scoring, links: Links) -> Table | None:
-    rubric = scoring.rubric.id
-    settings = {name: runs for name, runs in _runs_by_setting(group, scoring).items() if runs}
-    runs = [run for runs in settings.values() for run in runs]
-    if not runs:
-        return None
-    grid = outcome_grid(runs, rubric)
-    if len(runs) <= MOST_COLUMNS:
-        columns = _by_run(scoring, runs, grid, links)
-    else:
-        columns = _by_setting(settings, grid) if 1 < len(settings) <= MOST_COLUMNS else _in_all(grid)
-    return _table(f"Checks of {scoring.rubric.name} in {group.name}", scoring, columns)
-
-
-def _runs_by_setting(group: Group, scoring: Scoring) -> dict[str, list[Run]]:
-    """The runs with verdicts, in the order of the cohort's other tables: by rank, or else by cost."""
-    rubric = scoring.rubric.id
-    ranked = [row.summary.name for s in group.standings if s.scoring is scoring for row in s.rows]
-    return {name: [] for name in ranked} | {
-        summary.name: [
-            run for run in summary.runs if (card := run.finals.get(rubric)) and card.score.outcomes
-        ]
-        for summary in group.settings
+def matrix_tables(group: Group, scoring: Scoring, links: Links) -> dict[str | None, Table]:
+    """One for each step with verdicts: a check after the build is not the same as after a change."""
+    by_step: dict[str | None, dict[str, list[Assessed]]] = {}
+    for summary in _in_order(group, scoring):
+        for run in summary.runs:
+            for card in run.cards:
+                if card.assessment == "final" and card.score.outcomes and card.rubric.id == scoring.rubric.id:
+                    by_step.setdefault(card.step, {}).setdefault(summary.name, []).append(Assessed(run, card))
+    title = f"Checks of {scoring.rubric.name} in {group.name}"
+    return {
+        step: _table(f"{title}, after {step}" if step else title, scoring, _columns(by_step[step], links))
+        for step in (*group.experiment.steps, None)
+        if step in by_step
     }
+
+
+def _in_order(group: Group, scoring: Scoring) -> list[Summary]:
+    """As in the cohort's other tables: by rank, or else by cost."""
+    ranks = {row.summary.name: row.rank for s in group.standings if s.scoring is scoring for row in s.rows}
+    return sorted(group.settings, key=lambda summary: ranks.get(summary.name, len(group.settings)))
+
+
+def _columns(settings: dict[str, list[Assessed]], links: Links) -> Columns:
+    runs = [assessed for runs in settings.values() for assessed in runs]
+    grid = outcome_grid([assessed.card.score for assessed in runs])
+    if len(runs) <= MOST_COLUMNS:
+        return _by_run(runs, grid, links)
+    return _by_setting(settings, grid) if 1 < len(settings) <= MOST_COLUMNS else _in_all(grid)
 
 
 def _table(title: str, scoring: Scoring, columns: Columns) -> Table:
@@ -109,21 +109,19 @@ def _counts(counts: list[int]) -> list[str]:
     return [f'<td class="bp-num" data-order="{n}">{n:,}</td>' for n in counts]
 
 
-def _by_run(scoring: Scoring, runs: Sequence[Run], grid: Grid, links: Links) -> Columns:
+def _by_run(runs: Sequence[Assessed], grid: Grid, links: Links) -> Columns:
     marks = [[MARKS[outcome] for outcome in check] for check in grid.T.tolist()]
-    earlier = {outcome for at, run in enumerate(runs) for outcome in _annotate(marks, at, run, scoring)}
+    earlier = {outcome for at, run in enumerate(runs) for outcome in _annotate(marks, at, run)}
     outcomes = sorted({*np.flatnonzero(np.bincount(grid.ravel())).tolist(), *earlier})
     key = "".join(f'<span class="bp-v{n}">{Outcome(n).label}</span> ' for n in outcomes) + FIRST_KEY * bool(
         earlier
     )
     detailed = len(runs) <= DETAILED_UP_TO
-    costed = detailed and any(run.cost.amount is not None for run in runs)
-    head = "".join([_column(links.run(run, run.setting), _run_detail(run, costed=costed)) for run in runs])
+    costed = detailed and any(run.cost.amount is not None for run, _ in runs)
+    head = "".join([_column(links.run(run, run.setting), _run_detail(run, costed=costed)) for run, _ in runs])
     rows, same = list(map("".join, marks)), [row.count(row[0]) == len(row) for row in marks]
     if detailed:
-        return Columns(
-            head, rows, same, key, "bp-dense" * (len(runs) > UPRIGHT_UP_TO), _totals(scoring, runs)
-        )
+        return Columns(head, rows, same, key, "bp-dense" * (len(runs) > UPRIGHT_UP_TO), _totals(runs))
     rows = list(map(str.__add__, _counts(tally(grid, Outcome.PASS)), rows))
     return Columns(heading("Passes", numeric=True) + head, rows, same, key, "bp-dense")
 
@@ -133,9 +131,9 @@ def _run_detail(run: Run, *, costed: bool) -> str:
     return ", ".join(details + ([] if run.counted else [cells.status_of(run)]))
 
 
-def _annotate(marks: list[list[str]], column: int, run: Run, scoring: Scoring) -> set[int]:
+def _annotate(marks: list[list[str]], column: int, assessed: Assessed) -> set[int]:
     """Add the first verdicts that differed, and hints. Gives those verdicts, for the legend."""
-    final, first = run.finals[scoring.rubric.id], run.firsts.get(scoring.rubric.id)
+    final, first = assessed.card, assessed.first
     outcomes, earlier = final.score.outcomes or b"", (first and first.score.outcomes) or b""
     changed = {at: was for at, was in enumerate(earlier) if was not in (outcomes[at], Outcome.UNKNOWN)}
     extras = {at: f'<i class="bp-v{was}"> (first: {Outcome(was).label})</i>' for at, was in changed.items()}
@@ -147,24 +145,17 @@ def _annotate(marks: list[list[str]], column: int, run: Run, scoring: Scoring) -
     return set(changed.values())
 
 
-def hint_before_pass(judgement: Judgement) -> str | None:
-    return judgement.hint if judgement.trials_passed and judgement.hint != "none" else None
-
-
-def _totals(scoring: Scoring, runs: Sequence[Run]) -> str:
-    rubric = scoring.rubric.id
-    finals, firsts = [run.finals[rubric] for run in runs], [run.firsts.get(rubric) for run in runs]
-    lines: dict[str, list[str | None]] = {
-        "After step": [card.step for card in finals],
-        "First assessment": [str(card.score) if card else None for card in firsts],
-        "Final score": [str(card.score) for card in finals],
+def _totals(runs: Sequence[Assessed]) -> str:
+    lines: dict[str, list[Scorecard | None]] = {
+        "First assessment": [run.first for run in runs],
+        "Score": [run.card for run in runs],
     }
-    span = 2 if scoring.common_weight is None else 1
+    span = 2 if runs[0].card.scoring.common_weight is None else 1
     return "".join(
         f'<tr><th scope="row" colspan="{span}">{name}</th>'
-        f"{''.join(tag('td', '', value or 'unknown') for value in values)}</tr>"
-        for name, values in lines.items()
-        if any(values)
+        f"{''.join(tag('td', '', str(card.score) if card else display.UNKNOWN) for card in cards)}</tr>"
+        for name, cards in lines.items()
+        if any(card and card.score.known for card in cards)
     )
 
 
@@ -173,7 +164,7 @@ def _agreeing(grid: Grid) -> list[bool]:
     return same
 
 
-def _by_setting(settings: dict[str, list[Run]], grid: Grid) -> Columns:
+def _by_setting(settings: dict[str, list[Assessed]], grid: Grid) -> Columns:
     columns, start = [], 0
     for runs in settings.values():
         passes = tally(grid[start : start + len(runs)], Outcome.PASS)

@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from benchpub.method import display
 from benchpub.method.report import Report
-from benchpub.pages import paths
+from benchpub.pages import labels, paths
 from benchpub.pages.cards import cards, experiments_table
 from benchpub.pages.citation import citation
 from benchpub.pages.cohort import lead_chart
 from benchpub.pages.draft import Draft
-from benchpub.pages.markup import joined, link, listed, say, sentence, tag
+from benchpub.pages.markup import link, listed, say, sentence, tag
 from benchpub.pages.page import Page, SearchEntry
 from benchpub.pages.tables import Column, Table, tabulate, text
 from benchpub.study.config import StudyConfig
@@ -21,6 +21,11 @@ from benchpub.study.output import Output
 PROSE = "<!--prose-->"
 """Marks each place for the author's words. All around it is generated, and verify can compare it."""
 MOST_CARDS = 24
+INVITATION = say(
+    "<p>Every figure is derived from the runs. {} to recompute them, or {} against their hashes.</p>",
+    link(paths.DOWNLOADS, "Download the data"),
+    link(paths.VERIFY, "verify these files"),
+)
 
 _TITLE = re.compile(r"<h1(?P<attributes>[^>]*)>(?P<content>.*?)</h1>", re.DOTALL)
 _BLOCK = re.compile(r'<(/?)(blockquote|ul|ol|div|section|figure)\b|<h2\b|<hr class="footnotes')
@@ -40,7 +45,7 @@ def overview_outputs(report: Report, intro: Page | None) -> Iterator[Page | Outp
     with draft.section("Corrections", "bp-corrections"):
         draft.table(_corrections(config))
     with draft.section("Check it, cite it", "bp-cite"):
-        draft.add(_invitation(config), citation(config))
+        draft.add(INVITATION, citation(config))
     draft.search.append(SearchEntry(config.title, " ".join(filter(None, (config.description, config.scope)))))
     page, *further = draft.pages(config.description)
     yield _with_intro(page, intro) if intro else page
@@ -62,7 +67,7 @@ def _scope(report: Report) -> Markup | None:
     if report.counts.registered:
         runs = report.counts.describe(successes_only=config.successes_only)
         counts = tag("strong", "", f"{display.counted(len(report.measured), 'experiment')}, {runs}.")
-        lines.append(tag("p", "", counts, " Failed runs were not all published." * config.successes_only))
+        lines.append(tag("p", "", counts, f" {labels.SUCCESSES_ONLY}." * config.successes_only))
     lines += [tag("p", "", sentence(config.scope))] if config.scope else []
     return (
         tag("aside", "bp-scope", tag("p", "bp-question", "Scope"), tag("div", "", *lines)) if lines else None
@@ -89,17 +94,6 @@ def _corrections(config: StudyConfig) -> Table | None:
         Column("Date", lambda correction: text(str(correction.date))),
         Column("What changed", lambda correction: text(correction.text)),
         Column("Affects", lambda correction: text(listed([*correction.experiments, *correction.runs]))),
-    )
-
-
-def _invitation(config: StudyConfig) -> Markup:
-    words = say(
-        "Every figure is derived from the runs. {} to recompute them, or {} against their hashes.",
-        link(paths.DOWNLOADS, "Download the data"),
-        link(paths.VERIFY, "verify these files"),
-    )
-    return tag(
-        "p", "", joined([words, config.licence and sentence(f"Licence of the data: {config.licence}")])
     )
 
 

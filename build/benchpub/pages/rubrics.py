@@ -22,8 +22,8 @@ def rubric_aside(scoring: Scoring, group: Group) -> Markup:
     if scoring.max_points is not None and scoring.common_weight != 1:
         size.append(f"{display.number(scoring.max_points)} points")
     beside_gate = "Scored only: it does not decide acceptance." if group.gated else None
-    gate = _gate(rubric.gate, scoring) if rubric.gate else beside_gate
-    return aside((size and f"{', '.join(size)}.") or None, gate, STRUCTURAL if rubric.structural else None)
+    rules = [_gate(rubric.gate, scoring) if rubric.gate else beside_gate, STRUCTURAL * rubric.structural]
+    return aside(f"{', '.join(size)}." if size else None, *rules) if any(rules) else Markup()
 
 
 def _gate(gate: Gate, scoring: Scoring) -> Markup:
@@ -54,7 +54,7 @@ def suspects_note(suspects: Sequence[Suspect]) -> Markup:
 
 
 def _suspect_name(suspect: Suspect) -> str:
-    return f"{suspect.check.id} at {suspect.step}" if suspect.step else suspect.check.id
+    return joined([tag("b", "", suspect.check.id), suspect.step and f"after {suspect.step}"])
 
 
 def suspects_table(group: Group) -> Table | None:

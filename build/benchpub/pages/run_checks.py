@@ -12,10 +12,11 @@ from benchpub.method.outcomes import Judgement, Record
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
 from benchpub.pages.cells import written
+from benchpub.pages.check_cells import MARKS, check_name, hint_before_pass, points_column
 from benchpub.pages.markup import clipped, joined, tag
-from benchpub.pages.matrix import MARKS, check_name, hint_before_pass, points_column
 from benchpub.pages.tables import Table, heading
 
+KIND = "bp-verdicts"
 MOST_VERDICTS = 20
 TRY_COLUMNS = ("trial", "attempt", "subcase")
 
@@ -42,17 +43,19 @@ class CheckRows:
 
     def table(self, cards: Sequence[Scorecard]) -> Table:
         """Each of the cards has verdicts."""
-        head = self._head + "".join([heading(card_name(card, alone=len(cards) == 1)) for card in cards])
-        details = self._details(cards)
+        details = self._details(cards) if self.scoring.waivers or any(c.judgements for c in cards) else {}
         if len(cards) == 1 and not details:
-            rows = list(map(getitem, self._plain_rows, cards[0].score.outcomes or b""))
-            return Table(self._title, head, rows, "bp-verdicts")
+            head = self._head + heading(card_name(cards[0], alone=True))
+            return Table(
+                self._title, head, list(map(getitem, self._plain_rows, cards[0].score.outcomes or b"")), KIND
+            )
+        head = self._head + "".join(heading(card_name(card, alone=len(cards) == 1)) for card in cards)
         columns = [[MARKS[outcome] for outcome in card.score.outcomes or b""] for card in cards]
         if details:
             head += heading("Detail")
             columns.append([f"<td>{details.get(at, '')}</td>" for at in range(len(self._openings))])
         rows = [f"{''.join(row)}</tr>" for row in zip(self._openings, *columns, strict=True)]
-        return Table(self._title, head, rows, "bp-verdicts")
+        return Table(self._title, head, rows, KIND)
 
     def _details(self, cards: Sequence[Scorecard]) -> dict[int, Markup]:
         lines: dict[int, list[str]] = {at: [reason] for at, reason in self.scoring.waivers.items()}

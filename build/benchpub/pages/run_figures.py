@@ -1,14 +1,18 @@
 """The large figures that lead a run's page."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from benchpub.method import display
 from benchpub.method.authoring import BuildTime, Prompts
+from benchpub.method.groups import Group
 from benchpub.method.runs import Run
 from benchpub.method.scorecards import Scorecard
 from benchpub.pages import cells
-from benchpub.pages.labels import key_figure, key_figures
+from benchpub.pages.labels import cost_includes, key_figure, key_figures
 from benchpub.pages.markup import capitalised
+from benchpub.pages.sharing import shared
 
 COST_SOURCES = {
     "readings": "The last of its readings",
@@ -17,15 +21,23 @@ COST_SOURCES = {
 }
 
 
-def run_figures(run: Run, includes: str | None, *, costed: bool) -> Markup:
-    """`includes` is what its cohort's costs include, and `costed` whether its experiment has any."""
-    named = len(run.finals) > 1
-    return key_figures(
-        _cost(run, includes, costed=costed),
-        *[_score(card, named=named) for card in run.finals.values()],
-        _prompts(run.prompts) if cells.counts_prompts(run) else None,
-        _build_time(run.build_time) if run.turns or run.build_time.upper is not None else None,
-    )
+class RunFigures:
+    """For the runs of one cohort."""
+
+    def __init__(self, cohort: Group) -> None:
+        self._includes, self._costed = cost_includes(cohort), cohort.has_costs
+        named = len(cohort.scorings) > 1
+        self._scores = {
+            s.rubric.id: shared(cells.score_key, partial(_score, named=named)) for s in cohort.scorings
+        }
+
+    def of(self, run: Run) -> Markup:
+        return key_figures(
+            _cost(run, self._includes, costed=self._costed),
+            *[self._scores[rubric](card) for rubric, card in run.finals.items()],
+            _prompts(run.prompts) if cells.counts_prompts(run) else None,
+            _build_time(run.build_time) if run.turns or run.build_time.upper is not None else None,
+        )
 
 
 def _cost(run: Run, includes: str | None, *, costed: bool) -> str | None:

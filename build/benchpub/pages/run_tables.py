@@ -9,9 +9,9 @@ from benchpub.method.runs import Run
 from benchpub.method.scoring import Scoring
 from benchpub.pages import cells
 from benchpub.pages.cells import LONGEST_IN_A_CELL, Links
-from benchpub.pages.labels import has_costs
 from benchpub.pages.markup import clipped, escape, joined
 from benchpub.pages.setting_tables import score_title
+from benchpub.pages.sharing import shared
 from benchpub.pages.tables import (
     UNKNOWN,
     Cell,
@@ -20,7 +20,6 @@ from benchpub.pages.tables import (
     count,
     figure,
     numeric,
-    shared,
     tabulate,
     text,
     unknown,
@@ -39,7 +38,7 @@ MOST_STAGES = 20
 
 def runs_table(group: Group, links: Links, declared: Sequence[str]) -> Table | None:
     """`declared` are the study's further columns."""
-    costed, unit = has_costs(group), cells.unit_of(group.unit)
+    costed, unit = group.has_costs, cells.unit_of(group.unit)
     facts = {"date": "Date"} | (VERSIONS if group.mixed_versions else {})
     facts |= {name: cells.column_title(name) for name in declared}
     filled = group.runs[0].facts if group.runs else {}
@@ -76,10 +75,10 @@ def _cost(run: Run) -> Cell:
 
 def _final_score(scoring: Scoring) -> Callable[[Run], Cell | None]:
     """A run that did not complete was due no score."""
-    rubric = scoring.rubric.id
+    rubric, score_cell = scoring.rubric.id, shared(cells.score_key, cells.score_cell)
 
     def cell(run: Run) -> Cell | None:
-        return cells.score_cell(run.finals.get(rubric)) or (UNKNOWN if run.status == "completed" else None)
+        return score_cell(run.finals.get(rubric)) or (UNKNOWN if run.status == "completed" else None)
 
     return cell
 

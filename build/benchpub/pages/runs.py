@@ -14,7 +14,7 @@ from benchpub.pages.draft import Draft
 from benchpub.pages.markup import escape, facts, note, sentence
 from benchpub.pages.page import Page
 from benchpub.pages.run_checks import CheckRows
-from benchpub.pages.run_figures import run_figures
+from benchpub.pages.run_figures import RunFigures
 
 FACTS = {
     "date": "Date",
@@ -48,7 +48,7 @@ class RunPages:
         self._runs, self._under = report.runs, paths.experiment_page(spec.id)
         self._title, self._label = labels.experiment_title(spec), labels.demonstration_note(spec)
         self._where = f" in {escape(cohort.name)}" if len(experiment.cohorts) > 1 else ""
-        self._includes, self._costed = labels.cost_includes(cohort), labels.has_costs(cohort)
+        self._figures = RunFigures(cohort)
         self._repeats = {pair.original.id: pair.repeat for r in cohort.own_repeats for pair in r.pairs}
         self._turn_columns = list(config.columns.get("turns", ()))
         titles = FACTS | {name: cells.column_title(name) for name in config.columns.get("runs", ())}
@@ -67,7 +67,7 @@ class RunPages:
         draft = Draft(path, f"{run.setting}, run {run.id} · {self._title}", self._under, self._label)
         draft.add(
             self._opening(run),
-            run_figures(run, self._includes, costed=self._costed),
+            self._figures.of(run),
             None if run.counted else _why_not_counted(run.shortfalls or (NOT_COMPLETED[run.status],)),
             facts(self._facts_of(run, path)) if self._facts or "repeats" in run.facts else None,
         )

@@ -12,7 +12,6 @@ from benchpub.method.summaries import Summary
 from benchpub.method.tallies import magnitude, score_span
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
-from benchpub.pages.labels import has_costs
 from benchpub.pages.markup import joined
 from benchpub.pages.tables import (
     UNKNOWN,
@@ -35,7 +34,7 @@ def score_title(group: Group, scoring: Scoring) -> str:
 
 
 def settings_table(group: Group, links: Links) -> Table | None:
-    costed, unit = has_costs(group), cells.unit_of(group.unit)
+    costed, unit = group.has_costs, cells.unit_of(group.unit)
     most = max((len(summary.counted) for summary in group.settings), default=0)
     mean = "mean" if most > 1 else None
     readings = "Readings" if most <= FEW_READINGS else "Range"
@@ -84,7 +83,8 @@ def _score_column(group: Group, scoring: Scoring) -> Column[Summary]:
     def cell(summary: Summary) -> Cell | None:
         span = score_span(summary.counted, scoring.rubric.id)
         if span is None:
-            return UNKNOWN if summary.counted else None
+            card = summary.counted[0].finals.get(scoring.rubric.id) if summary.counted else None
+            return cells.score_cell(card) or (UNKNOWN if summary.counted else None)
         partial = span.scored < len(summary.counted)
         remarks = [f"{span.scored:,} of {len(summary.counted):,} runs"] * partial
         remarks += ["reported total"] * span.reported

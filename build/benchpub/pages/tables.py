@@ -1,7 +1,7 @@
 """Tables, declared as columns. A column with nothing in it is left out."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -60,12 +60,6 @@ def numeric(
     title: str, cell: Callable[[T], Cell | None], unit: str | None = None, blank: Cell = NOTHING
 ) -> Column[T]:
     return Column(title, cell, True, unit, blank)
-
-
-def shared(key: Callable[[T], Hashable], cell: Callable[[T], Cell | None]) -> Callable[[T], Cell | None]:
-    """Make a cell once for all rows with the same key."""
-    made: dict[Hashable, Cell | None] = {}
-    return lambda item: made[found] if (found := key(item)) in made else made.setdefault(found, cell(item))
 
 
 class Table(NamedTuple):
