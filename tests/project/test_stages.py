@@ -19,7 +19,7 @@ STAGES = [
     "integrity",
     "publish",
 ]
-STAGES += ["starter", "serving", "api", "cli", "__main__", "__init__"]
+STAGES += ["starter", "serve", "api", "cli", "__main__", "__init__"]
 
 
 def imports():
