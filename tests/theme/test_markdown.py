@@ -64,10 +64,15 @@ def test_a_block_stands_outside_any_paragraph_and_a_figure_inside_one():
     assert "<p><a>7</a></p>" in rendered("{{ a() }}")[0].body
 
 
+@pytest.mark.parametrize("text", ["![{{ a() }}](b.png)", "A[^1]\n\n[^1]: {{ a() }}", "# {{ a() }}"])
+def test_a_call_is_not_alone_where_no_block_could_stand(text):
+    assert [alone for *_, alone in rendered(text)[1]] == [False]
+
+
 def test_a_figure_within_a_link_or_description_is_its_text():
-    body = rendered("[only {{ a() }}](b.md) ![about {{ a() }}](c.png)")[0].body
+    body = rendered("[only {{ a() }}](b.md) ![{{ a() }}](c.png)")[0].body
     assert '<a href="b.html">only 7</a>' in body
-    assert 'alt="about 7"' in body
+    assert 'alt="7"' in body
 
 
 @pytest.mark.parametrize(

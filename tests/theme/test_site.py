@@ -13,7 +13,7 @@ from benchpub.theme.site import Theme
 from support import ROOT, build, cli, run, write_study
 
 RUNS = [run("a", "Model A", 2), run("b", "Model B", 3)]
-ODD = '</title><b>"[[body]]" {{ 7*7 }}'
+ODD = '</title><b>"[[body]]" {{ 7*7 }} %(body)b 5%'
 USUAL_MKDOCS_FILE = """\
 site_name: Unpublished name
 repo_url: https://github.com/example/example
@@ -56,7 +56,8 @@ def test_no_page_has_inline_code_or_loads_from_elsewhere(pages):
 
 def test_the_studys_title_stays_text(pages):
     assert (
-        "<title>Apple – &lt;/title&gt;&lt;b&gt;&quot;[[body]]&quot; {{ 7*7 }}</title>" in pages["apple.html"]
+        "<title>Apple – &lt;/title&gt;&lt;b&gt;&quot;[[body]]&quot; {{ 7*7 }} %(body)b 5%</title>"
+        in pages["apple.html"]
     )
 
 
@@ -72,6 +73,12 @@ def test_only_assets_in_use_are_shipped(site, pages):
     used = {name for html in pages.values() for name in re.findall(r'"[./]*assets/([^"]+)"', html)}
     assert {path.name for path in (site / "assets").iterdir()} == used
     assert not list(site.rglob("stray.txt"))
+
+
+def test_materials_licence_goes_with_its_styles_and_no_address_does(site):
+    css = (site / "assets/site.css").read_text("utf-8")
+    assert re.search(r"Copyright \(c\) .*Permission is hereby granted", css, re.DOTALL)
+    assert not re.search(r"\w@\w+\.\w", css)
 
 
 @pytest.mark.parametrize(

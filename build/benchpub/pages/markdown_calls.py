@@ -31,7 +31,6 @@ def call_rule(state: StateInline, silent: bool) -> bool:
     if not silent:
         token = state.push("call" if call else "mistake", "", 0)
         token.content = call[1] if call else opening[0]
-        token.meta["alone"] = call is not None and call.span() == (0, len(state.src))
     state.pos = (call or opening).end()
     return True
 
@@ -43,12 +42,14 @@ def bind_calls(tokens: Sequence[Token], file: str, bind: Bind, problems: Problem
             if token.type == "mistake":
                 _report(token, Place(file, line), problems)
             elif token.type == "call":
-                alone = token.meta["alone"] and tokens[position - 1].type == "paragraph_open"
-                _fill(token, bind(token.content.strip(), Place(file, line), alone))
-                if alone and _BLOCK.match(token.content):
+                alone = inline.children == [token] and tokens[position + 1].type == "paragraph_close"
+                html = str(bind(token.content.strip(), Place(file, line), alone))
+                token.type, token.content = "html_inline", html
+                if alone and _BLOCK.match(html):
                     # A chart or table may not stand in a <p>, and its labels are no prose for search.
                     tokens[position - 1].hidden = tokens[position + 1].hidden = True
-                    token.meta["text"] = ""
+                else:
+                    token.meta["text"] = Markup(html).striptags()
         _flatten_nested(inline)
 
 
@@ -56,10 +57,6 @@ def _report(token: Token, place: Place, problems: Problems) -> None:
     fix = f"To show the braces themselves, write \\{token.content} or put them in `code`."
     problems.error("call-syntax", place, _MISTAKES[token.content], fix)
     token.type = "text"
-
-
-def _fill(token: Token, html: str) -> None:
-    token.type, token.content, token.meta = "html_inline", str(html), {"text": Markup(html).striptags()}
 
 
 def _flatten_nested(parent: Token) -> None:

@@ -7,9 +7,9 @@ from markdown_it.token import Token
 BREAKS = ("softbreak", "hardbreak")
 
 
-def html_token(html: str, text: str = "") -> Token:
-    """HTML that is written as it stands, and what it says in plain text."""
-    return Token("html_inline", "", 0, content=html, meta={"text": text})
+def html_token(html: str) -> Token:
+    """HTML that is written as it stands."""
+    return Token("html_inline", "", 0, content=html)
 
 
 def plain_text(inline: Token) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from benchpub.pages import paths
+from benchpub.pages.labels import demonstration_note, experiment_title
 from benchpub.pages.materials import download_name, material_path
 from benchpub.pages.page import Heading, Page, SearchEntry
 from benchpub.pages.showcase_sandbox import PERMISSIONS, sandbox_page
@@ -31,7 +32,7 @@ def showcase_outputs(study: Study, experiment: Experiment) -> Iterator[Page | Ou
         yield _page(experiment, part, reference if number == 1 else None, number, len(parts))
     yield from thumbnail_outputs((picture.file for pair in pairs for picture in pair.pictures), experiment.id)
     if reference:
-        title = f"{_labelled('Live reference', experiment)} for {experiment.name}"
+        title = f"Live reference: {experiment_title(experiment)}"
         yield Output(f"{folder}/{SANDBOX}", sandbox_page(reference, title, study.config))
 
 
@@ -40,11 +41,12 @@ def _page(
 ) -> Page:
     first = paths.showcase_page(experiment.id)
     pages = [first, *(first.replace("/showcase.html", f"/showcase-{n}.html") for n in range(2, count + 1))]
-    title = f"{_labelled('Showcase', experiment)}: {experiment.name}" + (f", page {number}" * (number > 1))
+    title = f"Showcase: {experiment_title(experiment)}" + (f", page {number}" * (number > 1))
     scenes = [(scene, list(group)) for scene, group in groupby(pairs, lambda pair: pair.scene)]
     body = render(
         "showcase.html",
         experiment=experiment,
+        note=demonstration_note(experiment),
         scenes=scenes,
         pictures=dict.fromkeys(picture for pair in pairs for picture in pair.pictures),
         reference=reference,
@@ -76,7 +78,3 @@ def _page(
 
 def _entry(scene: SceneView, pairs: Sequence[Pair]) -> SearchEntry:
     return SearchEntry(scene.title, ", ".join(pair.pictures[-1].label for pair in pairs), scene.anchor)
-
-
-def _labelled(noun: str, experiment: Experiment) -> str:
-    return f"{noun} (demonstration)" if experiment.demonstration else noun

@@ -45,7 +45,8 @@ def stylesheet() -> str:
     """The rules in use, under Material's licence, in a layer that each rule of ours overrides."""
     css = _RULE.sub(_used_part, _read("main").removeprefix('@charset "UTF-8";'))
     css = re.sub(r"@media[^{}]*\{\}", "", css)
-    licence = PACKAGE.read_text("licenses/LICENSE")
+    # The notice keeps its holder's name. A report publishes nobody's address.
+    licence = re.sub(r" <\S+@\S+>", "", PACKAGE.read_text("licenses/LICENSE") or "")
     return f"/* Material for MkDocs\n{licence}*/\n@layer material{{{css}}}\n"
 
 

@@ -19,6 +19,7 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'"
 )
+_SLOT = re.compile(r"\[\[(\w+)\]\]")
 
 
 class Theme:
@@ -34,17 +35,22 @@ class Theme:
 class Shell:
     def __init__(self, config: StudyConfig, navigation: Navigation, accent: str | None) -> None:
         self._config, self._navigation, self._accent = config, navigation, accent
-        # Split before any of the study's text goes in, so that none of it can name a slot.
-        self._parts = re.split(r"\[\[(\w+)\]\]", material.skeleton())
-        self._slots = self._parts[1::2]
-        self._by_place: dict[tuple[Trail, bool, str], dict[str, str]] = {}
+        self._skeleton = material.skeleton().replace("%", "%%")
+        self._frames: dict[tuple[Trail, bool, str, tuple[str, ...]], bytes] = {}
 
     def wrap(self, page: Page) -> bytes:
-        root = root_of(page.path)
-        values = self._place_values(*self._navigation.place_of(page), root) | self._page_values(page, root)
-        parts = self._parts.copy()
-        parts[1::2] = [values[slot] for slot in self._slots]
-        return "".join(parts).encode()
+        config = self._config
+        place = (*self._navigation.place_of(page), root_of(page.path), page.scripts)
+        if place not in self._frames:
+            self._frames[place] = self._frame(*place)
+        title = page.title if page.title == config.title else f"{page.title} – {config.title}"
+        return self._frames[place] % {
+            b"title": escape(title).encode(),
+            b"description": escape(page.description or config.description or page.title).encode(),
+            b"address": _address(config.url, page.path).encode() if config.url else b"",
+            b"contents": contents_list(page.headings).encode() if page.headings else b"",
+            b"body": page.body.encode(),
+        }
 
     def assets(self, scripts: Iterable[str]) -> Iterator[Output]:
         """What wrapped pages load. `scripts` are those that the pages named."""
@@ -53,47 +59,28 @@ class Shell:
             page = self._navigation.all_pages()
             yield Output(page.path, self.wrap(page))
 
-    def _page_values(self, page: Page, root: str) -> dict[str, str]:
-        config = self._config
-        values = {"title": escape(page.title), "body": page.body}
-        if page.title == config.title:
-            values["title_suffix"] = ""
-        if page.description:
-            values["description"] = escape(page.description)
-        if config.url:
-            address = f"{config.url.rstrip('/')}/{quote(page.path)}"
-            values["address"] = f'<meta property="og:url" content="{escape(address)}">'
-        if page.headings:
-            values["contents"] = contents_list(page.headings)
-        if page.scripts:
-            values["scripts"] = "".join(
-                f'<script src="{root}assets/{s}" defer></script>' for s in page.scripts
-            )
-        return values
-
-    def _place_values(self, trail: Trail, listed: bool, root: str) -> dict[str, str]:
-        """What all pages at one place in the navigation share, such as the runs of an experiment."""
-        place = (trail, listed, root)
-        if place not in self._by_place:
-            self._by_place[place] = _site_values(self._config) | {
-                "root": root,
-                "navigation": self._navigation.menu(*place),
-                "breadcrumbs": self._navigation.breadcrumbs(*place),
-            }
-        return self._by_place[place]
+    def _frame(self, trail: Trail, listed: bool, root: str, scripts: Sequence[str]) -> bytes:
+        """A %-format holding all that pages at one place share, such as the runs of an experiment."""
+        shared = {
+            "policy": POLICY,
+            "root": root,
+            "site": escape(self._config.title),
+            "footer": _footer(self._config),
+            "scripts": "".join(f'<script src="{root}assets/{name}" defer></script>' for name in scripts),
+            "navigation": self._navigation.menu(trail, listed, root),
+            "breadcrumbs": self._navigation.breadcrumbs(trail, listed, root),
+        }
+        # One pass, and every % doubled, so that none of the study's text can name a slot.
+        literal = {name: html.replace("%", "%%") for name, html in shared.items()}
+        return _SLOT.sub(lambda slot: literal.get(slot[1], f"%({slot[1]})b"), self._skeleton).encode()
 
 
-def _site_values(config: StudyConfig) -> dict[str, str]:
-    imprint = (
-        config.version and f"Release {config.version}",
-        config.date and f"Published {config.date}",
-        config.licence and f"Data licence: {config.licence}",
-    )
-    return dict.fromkeys(("address", "contents", "scripts"), "") | {
-        "policy": POLICY,
-        "site": escape(config.title),
-        "title_suffix": f" – {escape(config.title)}",
-        "description": escape(config.description or config.title),
-        "credit": f'<p class="bp-credit">{escape(config.credit, quote=False)}</p>' if config.credit else "",
-        "imprint": "".join(f"{escape(fact)}. " for fact in imprint if fact),
-    }
+def _address(url: str, path: str) -> str:
+    return f'<meta property="og:url" content="{escape(url.rstrip("/"))}/{quote(path)}">'
+
+
+def _footer(config: StudyConfig) -> str:
+    credit = f'<p class="bp-credit">{escape(config.credit, quote=False)}</p>' if config.credit else ""
+    facts = {"Release": config.version, "Published": config.date, "Data licence:": config.licence}
+    imprint = "".join(f"{name} {fact}. " for name, fact in facts.items() if fact)
+    return f"{credit}<p>{escape(imprint)}Built with benchpub.</p>"

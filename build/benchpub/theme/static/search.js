@@ -1,6 +1,6 @@
 // Search over the site's index, which is loaded when the reader first types. Its text is only ever set as text.
 (() => {
-  const SHOWN = 20;
+  const SHOWN = 50;
   const EXCERPT = 160;
   const siteRoot = new URL("..", document.currentScript.src);
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
