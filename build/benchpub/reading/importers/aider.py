@@ -7,8 +7,8 @@ from pydantic import Field, RootModel
 
 from benchpub.reading.importers.batch import Row
 from benchpub.reading.importers.logged import LoggedRun, Scoring
-from benchpub.reading.importers.source import Day, Foreign, OtherFormat, Source, with_keys
-from benchpub.study.values import Amount, Count
+from benchpub.reading.importers.source import Cost, Day, Foreign, OtherFormat, Source, with_keys
+from benchpub.study.values import Count
 
 Percent = Annotated[float, Field(ge=0, le=100)]
 
@@ -27,7 +27,7 @@ class Entry(Foreign):
     pass_rate_2: Percent | None = None
     pass_num_1: Count | None = None
     pass_num_2: Count | None = None
-    total_cost: Amount | None = None
+    total_cost: Cost = None
     prompt_tokens: Count | None = None
     completion_tokens: Count | None = None
     date: Day = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from benchpub.reading.importers.batch import Batch, Options, Row
@@ -23,6 +23,7 @@ SUMMARY_NOTE = "Totals from a summary, without its detail."
 
 @dataclass(frozen=True)
 class RunRows:
+    file: str = field(compare=False)
     run: Row
     verdicts: list[Row]
     scores: list[Row]
@@ -31,38 +32,39 @@ class RunRows:
 def arrange(
     runs: Sequence[LoggedRun], terms: Set[str], options: Options, target: Target, problems: Problems
 ) -> Batch:
-    terms = _without_public_names(terms, runs)
+    terms = _without_public_names(terms, runs, target)
     names = Names(target.redactor(terms).scrub)
     declared = {experiment.id: experiment for experiment in target.config.experiments}
-    notes = {row["run"]: row["note"] for row in target.tables["runs"].rows}
+    is_summary = {row["run"]: row["note"] == SUMMARY_NOTE for row in target.tables["runs"].rows}
     plans: dict[str, Plan] = {}
-    found: dict[str, tuple[LoggedRun, RunRows]] = {}
+    found: dict[str, RunRows] = {}
     for run in sorted(runs, key=lambda run: run.is_summary):
         experiment = names.distinct(options.experiment or run.benchmark)
         name = _run_id(run, experiment, options, names)
-        if run.is_summary and notes.get(name, SUMMARY_NOTE) != SUMMARY_NOTE:
+        if run.is_summary and not is_summary.get(name, True):
             problems.note("import-summary", Place(run.file), f"Left out: the study has the detail of {name}.")
             continue
-        plan = plans.setdefault(
-            experiment, Plan(declared.get(experiment) or Experiment(id=experiment), names)
-        )
-        rows = _rows(run, name, plan, options)
-        first, first_rows = found.setdefault(name, (run, rows))
-        if first_rows != rows:
-            message = f"It holds run {name}, and so does {first.file}, with other values."
-            problems.error("import-conflict", Place(run.file), message, "Import one of them with --run.")
-    summaries = {
-        name for name, (run, _) in found.items() if notes.get(name) == SUMMARY_NOTE and not run.is_summary
-    }
-    batch = _batch([rows for _, rows in found.values()], plans, options)
-    return replace(batch, terms=terms, replaces=summaries)
+        if run.is_summary or is_summary.get(name):
+            run = replace(run, columns={**run.columns, "note": SUMMARY_NOTE if run.is_summary else None})
+        if experiment not in plans:
+            plans[experiment] = Plan(declared.get(experiment) or Experiment(id=experiment), names)
+        _add(found, name, _rows(run, name, plans[experiment], options), problems)
+    detailed = {name for name, rows in found.items() if is_summary.get(name) and not rows.run["note"]}
+    return replace(_batch(list(found.values()), plans, options), terms=terms, replaces=detailed)
 
 
-def _without_public_names(terms: Set[str], runs: Sequence[LoggedRun]) -> set[str]:
+def _add(found: dict[str, RunRows], name: str, rows: RunRows, problems: Problems) -> None:
+    """A log may be given twice, as in its two file formats."""
+    if (first := found.setdefault(name, rows)) != rows:
+        message = f"It holds run {name}, and so does {first.file}, with other values."
+        problems.error("import-conflict", Place(rows.file), message, "Import one of them with --run.")
+
+
+def _without_public_names(terms: Set[str], runs: Sequence[LoggedRun], target: Target) -> set[str]:
     """An account called claude or aider must not black out the model or tool that it is named after."""
-    named = {
-        str(name) for run in runs for name in (run.model, run.benchmark, run.own_id, run.columns.get("agent"))
-    }
+    logged = [(run.model, run.benchmark, run.own_id, run.columns.get("agent")) for run in runs]
+    stored = [(row["model"], row["experiment"], row.get("agent")) for row in target.tables["runs"].rows]
+    named = {str(name) for names in (*logged, *stored) for name in names if name}
     families = {re.split(r"[\W_]", re.split("[/:]", name)[-1])[0] for name in named}
     checks = {each.check for run in runs for scoring in run.scorings for each in scoring.judgements}
     public = {name.casefold() for name in named | families | checks}
@@ -80,7 +82,7 @@ def _rows(run: LoggedRun, name: str, plan: Plan, options: Options) -> RunRows:
     seat = plan.seat(run, set(checks.values()), options.cohort and plan.names.distinct(options.cohort))
     row = {"run": name, "experiment": plan.declared.id, "cohort": seat.cohort}
     judged = [scoring for scoring in run.scorings if scoring.judgements]
-    verdicts = [
+    verdicts: list[Row] = [
         {"run": name} | verdict
         for scoring in judged
         for verdict in _verdicts(scoring, seat, checks, with_cost=scoring is judged[0])
@@ -91,7 +93,7 @@ def _rows(run: LoggedRun, name: str, plan: Plan, options: Options) -> RunRows:
         for total in scoring.totals
     ]
     costs = _costs(run, options, in_verdicts=bool(judged))
-    return RunRows(row | _columns(run, options, plan.names) | costs, list(verdicts), scores)
+    return RunRows(run.file, row | _columns(run, options, plan.names) | costs, verdicts, scores)
 
 
 def _columns(run: LoggedRun, options: Options, names: Names) -> dict[str, Any]:
@@ -100,19 +102,19 @@ def _columns(run: LoggedRun, options: Options, names: Names) -> dict[str, Any]:
         rf"(?i)\b{re.escape(str(effort))}\b", str(columns["model"])
     ):
         columns["effort"] = None
-    if run.is_summary:
-        columns["note"] = SUMMARY_NOTE
     return {k: (names.distinct(v) if v else None) if isinstance(v, str) else v for k, v in columns.items()}
 
 
 def _costs(run: LoggedRun, options: Options, *, in_verdicts: bool) -> dict[str, object]:
     if not has_cost(run):
         return {} if options.cost is None else {"cost": options.cost, "missing_reason": None}
+    # Named even where empty, so that a replaced run keeps none of its old ones.
+    costs = {name: run.columns.get(name) for name in ("cost", "reported_cost", "missing_reason")}
     if in_verdicts or (total := exact_sum(run.task_costs)) is None:
-        return {}
+        return costs
     if None in run.task_costs and run.columns.get("status") != "unfinished":
-        return {"reported_cost": total, "missing_reason": "Only some tasks have a cost."}
-    return {"cost": total}
+        return costs | {"reported_cost": total, "missing_reason": "Only some tasks have a cost."}
+    return costs | {"cost": total}
 
 
 def has_cost(run: LoggedRun) -> bool:

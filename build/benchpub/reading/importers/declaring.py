@@ -185,7 +185,7 @@ def _pin_cohorts(node: Node, rubrics: list[str], experiment: str, target: Target
 
 
 def _drop_vacated(document: Node, target: Target, batch: Batch, replaced: Set[object]) -> None:
-    """Remove the imported cohorts that lose their last run, with their rubrics, unless the author built on them."""
+    """Remove imported cohorts left without runs, and their rubrics, unless the author built on them."""
     old = target.tables["runs"].rows
     staying = [*(row for row in old if row["run"] not in replaced), *batch.rows["runs"]]
     vacated = {(r["experiment"], r["cohort"]) for r in old} - {

@@ -8,8 +8,8 @@ from pydantic import AliasPath, Field
 
 from benchpub.reading.importers.batch import Row
 from benchpub.reading.importers.logged import LoggedRun, Scoring, describe, numbered, tag
-from benchpub.reading.importers.source import Day, Foreign, Source, with_keys
-from benchpub.study.values import Amount, Count, Number
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source, with_keys
+from benchpub.study.values import Count, Number
 
 UNKNOWN_SCORE = -1
 
@@ -22,7 +22,7 @@ class Details(Foreign):
     inference_effort: str | None = None
     reasoning_effort: str | None = None
     precision: str | None = None
-    total_cost_usd: Amount | None = None
+    total_cost_usd: Cost = None
 
 
 class ModelInfo(Foreign):

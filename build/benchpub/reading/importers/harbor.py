@@ -18,9 +18,9 @@ from benchpub.reading.importers.logged import (
     score_judgements,
     tag,
 )
-from benchpub.reading.importers.source import Day, Foreign, Source, with_keys
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source, with_keys
 from benchpub.study.problems import Place, StudyError
-from benchpub.study.values import Amount, Count, Number
+from benchpub.study.values import Count, Number
 
 NO_DATASET = "adhoc"
 CANCELLED = "CancelledError"
@@ -36,7 +36,7 @@ class Spend(Foreign):
     n_input_tokens: Count | None = Field(None, description="With the cached ones.")
     n_cache_tokens: Count | None = None
     n_output_tokens: Count | None = None
-    cost_usd: Amount | None = None
+    cost_usd: Cost = None
 
 
 class Step(Foreign):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from benchpub.reading.importers.inspect_archive import read_archive
+from benchpub.reading.importers.inspect_file import read_log
 from benchpub.reading.importers.logged import (
     Judgement,
     LoggedRun,
@@ -19,8 +19,8 @@ from benchpub.reading.importers.logged import (
     score_judgements,
     tag,
 )
-from benchpub.reading.importers.source import Day, Foreign, Source, with_keys
-from benchpub.study.values import Amount, Count
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source
+from benchpub.study.values import Count
 
 NOT_THE_AUTHORS = ("eval", "samples", "reductions", "task_id")
 MOST_JUDGEMENTS = 5_000_000
@@ -38,7 +38,7 @@ class Usage(Foreign):
     input_tokens_cache_read: Count | None = None
     input_tokens_cache_write: Count | None = None
     reasoning_tokens: Count | None = None
-    total_cost: Amount | None = None
+    total_cost: Cost = None
 
 
 class Score(Foreign):
@@ -122,9 +122,7 @@ Slots = Mapping[tuple[str, int], Sample]
 
 
 def read(source: Source) -> list[LoggedRun]:
-    raw = with_keys(
-        read_archive(source) if source.path.suffix.lower() == ".eval" else source.document(), "eval"
-    )
+    raw = read_log(source)
     log = source.parse(Log, raw)
     source.learn(_authors_part(raw))
     slots = _slots(log, source)

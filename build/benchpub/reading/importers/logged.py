@@ -108,11 +108,14 @@ def differing(reported: float | None, derived: float | None) -> float | None:
 
 def score_judgements(name: str, judgements: Sequence[Judgement], rate: float | None = None) -> list[Scoring]:
     """Verdicts where scores lie from 0 to 1, their mean on any other scale, and nothing without a score."""
-    scores = [judgement.score for judgement in judgements if judgement.score is not None]
+    scores: dict[str, list[float]] = {}
+    for each in judgements:
+        if each.score is not None:
+            scores.setdefault(each.check, []).append(each.score)
     if not scores:
         return []
-    if not all(0 <= score <= 1 for score in scores):
-        return [Scoring(f"{name} (mean)", totals=[{"points": fmean(scores)}])]
+    if not all(0 <= score <= 1 for trials in scores.values() for score in trials):
+        return [Scoring(f"{name} (mean)", totals=[{"points": fmean(map(fmean, scores.values()))}])]
     if rate is None or not 0 <= rate <= 1 or abs(rate - pass_rate(judgements)) <= RATE_TOLERANCE:
         return [Scoring(name, judgements)]
     return [Scoring(name, judgements, [{"reported_rate": rate}])]

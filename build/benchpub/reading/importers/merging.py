@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchpub.hashing import digest_file
+from benchpub.reading.cells.words import spell_text
 from benchpub.reading.config import read_config
 from benchpub.reading.importers.batch import Batch, Row
 from benchpub.reading.importers.declaring import declared_text
@@ -19,6 +20,7 @@ from benchpub.reading.terms import PRIVATE_FOLDER, add_terms, make_private_folde
 from benchpub.study.config import CONFIG_FILE
 from benchpub.study.experiment import Experiment
 from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.tables import Column
 from benchpub.study.values import TableName
 
 ORIGINALS = f"{PRIVATE_FOLDER}/before-import"
@@ -121,13 +123,20 @@ def _key(stored: StoredTable, row: Row) -> tuple[str | None, ...]:
 
 
 def _differing_column(stored: StoredTable, at: int, row: Row) -> str | None:
-    given = {name: value for name, value in row.items() if value is not None}
-    numbers = {
-        name for name in given if name in stored.spec.columns and stored.spec.columns[name].kind == "number"
-    }
-    new = as_cells({k: float(str(v)) if k in numbers else v for k, v in given.items()}, stored.spec)
+    columns = stored.spec.columns
+    new = as_cells({name: _as_read(value, columns.get(name)) for name, value in row.items()}, stored.spec)
     old = as_cells(stored.rows[at], stored.spec)
+    given = (name for name, value in row.items() if value is not None)
     return next((name for name in given if new.get(name) != old.get(name)), None)
+
+
+def _as_read(value: object, column: Column | None) -> object:
+    """A value as the study gives it back once it is written."""
+    if value is None or column is None:
+        return value
+    if column.kind == "text":
+        return spell_text(str(value), column)
+    return float(str(value)) if column.kind == "number" else value
 
 
 def _place(stored: StoredTable, at: int, column: str | None = None) -> Place:

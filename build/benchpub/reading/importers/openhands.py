@@ -7,8 +7,8 @@ from typing import TypeVar
 from pydantic import RootModel
 
 from benchpub.reading.importers.logged import Judgement, LoggedRun, Scoring, name_tasks, score_judgements
-from benchpub.reading.importers.source import Day, Foreign, OtherFormat, Source
-from benchpub.study.values import Amount, Number
+from benchpub.reading.importers.source import Cost, Day, Foreign, OtherFormat, Source
+from benchpub.study.values import Number
 
 DETAIL = "instance_results"
 MAIN_BENCHMARK = "swe-bench"
@@ -25,14 +25,14 @@ class Metadata(Foreign):
 class Published(Foreign):
     benchmark: str
     score: Number | None = None
-    cost_per_instance: Amount | None = None
+    cost_per_instance: Cost = None
     agent_version: str | None = None
     submission_time: Day = None
 
 
 class Instance(Foreign):
     resolved: bool | None
-    cost: Amount | None = None
+    cost: Cost = None
 
 
 def read(source: Source) -> list[LoggedRun]:
@@ -76,7 +76,7 @@ def _context(source: Source, folder: Path, benchmark: str) -> tuple[Metadata, Pu
     metadata = _optional(source.beside(folder / "metadata.json"), RootModel[Metadata]) or Metadata()
     scores = _optional(source.beside(folder / "scores.json"), RootModel[list[Published]]) or []
     published = next((each for each in scores if each.benchmark == benchmark), Published(benchmark=benchmark))
-    return metadata.model_copy(update={"directory_name": metadata.directory_name or folder.name}), published
+    return metadata, published
 
 
 def _optional(source: Source, shape: type[RootModel[Value]]) -> Value | None:

@@ -37,7 +37,7 @@ class Plan:
 
     def _authors_seat(self, run: LoggedRun, checks: Set[str], wanted: str | None) -> Seat | None:
         """A rubric whose checks the author listed takes the verdicts that it covers."""
-        if len(run.scorings) != 1 or not checks:
+        if len(run.scorings) != 1 or not checks or not any(each.checks for each in self.declared.rubrics):
             return None
         for cohort in self.declared.cohorts or (Cohort(id=wanted or DEFAULT_COHORT),):
             for rubric in self.declared.rubrics_of(cohort) if wanted in (None, cohort.id) else ():

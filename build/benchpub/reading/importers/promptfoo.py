@@ -16,8 +16,8 @@ from benchpub.reading.importers.logged import (
     score_judgements,
     tag,
 )
-from benchpub.reading.importers.source import Day, Foreign, Source, with_keys
-from benchpub.study.values import Amount, Count, Number
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source, with_keys
+from benchpub.study.values import Count, Number
 
 PROVIDER_ERROR = 2
 SAMPLING = ("temperature", "top_p", "top_k", "max_tokens")
@@ -33,7 +33,7 @@ class Tokens(Foreign):
 
 
 class Response(Foreign):
-    cost: Amount | None = None
+    cost: Cost = None
     cached: bool | None = None
     error: Any = None
     tokens: Tokens | None = Field(None, alias="tokenUsage")
@@ -65,7 +65,7 @@ class Result(Foreign):
     vars: dict[str, Any] | None = None
     success: bool
     score: Number | None = None
-    cost: Amount | None = None
+    cost: Cost = None
     response: Response | None = None
     error: Any = None
     grading: Any = Field(None, alias="gradingResult")

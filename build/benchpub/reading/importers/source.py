@@ -6,11 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from benchpub.privacy.learning import learn_terms
 from benchpub.reading.documents import parse_json, read_document, read_text
 from benchpub.study.problems import Place, Problem, StudyError
+from benchpub.study.values import Amount
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -32,6 +40,10 @@ def _day(value: object, handler: ValidatorFunctionWrapHandler) -> object:
 
 Day = Annotated[dt.date | None, WrapValidator(_day)]
 """The day of an ISO timestamp as written, in the writer's zone. Anything else is unknown."""
+
+
+Cost = Annotated[Amount | None, BeforeValidator(lambda value: None if value != value else value)]
+"""Python writes a missing number as NaN."""
 
 
 class OtherFormat(Exception):

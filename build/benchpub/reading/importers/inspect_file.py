@@ -1,11 +1,16 @@
-"""An Inspect .eval file: a zip of JSON. Its summaries hold every score, so the transcripts stay packed."""
+"""An Inspect log on disk: one JSON file, or a .eval zip of many.
+
+A zip's summaries hold every score, so its transcripts stay packed.
+"""
 
 import re
 import sys
 import zlib
 
+from pydantic_core import from_json
+
 from benchpub.reading import limits
-from benchpub.reading.documents import parse_json
+from benchpub.reading.documents import read_text
 from benchpub.reading.importers.source import OtherFormat, Source, with_keys
 
 if sys.version_info >= (3, 14):
@@ -15,19 +20,29 @@ if sys.version_info >= (3, 14):
 else:
     from backports.zstd import ZstdError, zipfile
 
+FIX = "If the evaluation is still running, wait; if the file was copied, copy it again."
 HEADERS = ("header.json", "_journal/start.json")
 JOURNAL = re.compile(r"_journal/summaries/(\d{1,9})\.json")
 DAMAGE = (zipfile.BadZipFile, zlib.error, ZstdError, EOFError, OSError, RuntimeError, ValueError)
 
 
-def read_archive(source: Source) -> dict[str, object]:
+def read_log(source: Source) -> dict[str, object]:
     """The log in the shape of a .json one."""
+    if source.path.suffix.lower() != ".eval":
+        return with_keys(_parse(read_text(source.path, source.file), source), "eval")
     try:
         with zipfile.ZipFile(source.path) as archive:
             return _log(archive, source)
     except DAMAGE as error:
-        fix = "If the evaluation is still running, wait; if the file was copied, copy it again."
-        raise source.error("It is not a whole zip archive: it is damaged or was cut short.", fix) from error
+        raise source.error("It is not a whole zip archive: it is damaged or was cut short.", FIX) from error
+
+
+def _parse(text: str | bytes, source: Source) -> object:
+    # Logs run to hundreds of megabytes, which this parser reads in well under half of json's time.
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise source.error(f"This is not valid JSON: {error}.", FIX) from error
 
 
 def _log(archive: zipfile.ZipFile, source: Source) -> dict[str, object]:
@@ -38,7 +53,7 @@ def _log(archive: zipfile.ZipFile, source: Source) -> dict[str, object]:
     members = [header, *_sample_members(list(names))]
     infos = [archive.getinfo(name) for name in members]
     limits.check_expansion(sum(i.compress_size for i in infos), sum(i.file_size for i in infos), source.file)
-    log, *parts = (parse_json(archive.read(name).decode(), f"{source.file}/{name}") for name in members)
+    log, *parts = (_parse(archive.read(name), source) for name in members)
     samples = [sample for part in parts for sample in (part if isinstance(part, list) else [part])]
     return with_keys(log, "eval") | {"samples": samples}
 
