@@ -20,6 +20,7 @@ def small_study(root):
         "data/private/terms.txt": "Nightjar\n",
         "assets/unused.txt": "Mine",
     }
+    files["data/needs-private-terms.txt"] = "Yes"
     return write_study(root, files=files, runs=[run("a", cost=221), run("b", cost=281)])
 
 

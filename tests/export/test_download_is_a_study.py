@@ -16,22 +16,21 @@ def test_building_from_it_gives_the_same_tables_and_verifies(published, source, 
     cli("verify", tmp_path / "again", "--recompute")
 
 
-@pytest.mark.parametrize(
-    ("table", "column", "value"),
-    [
-        ("summaries", "mean_cost", 1.5),
-        ("runs", "accepted", False),
-        ("scores", "points", 0),
-        ("figures", "value", 9),
-    ],
-)
-def test_an_edited_derived_cell_is_an_error(download, table, column, value):
-    file = download / f"data/{table}.parquet"
-    first, *rest = rows(download, table)
-    pq.write_table(pa.Table.from_pylist([first | {column: value}, *rest], pq.read_schema(file)), file)
-    (download / f"data/{table}.csv").unlink()
+def test_an_edited_derived_cell_is_an_error(download):
+    edits = {
+        "summaries": ("n", 9),
+        "runs": ("accepted", False),
+        "scores": ("points", 0),
+        "figures": ("value", 9),
+    }
+    for table, (column, value) in edits.items():
+        file = download / f"data/{table}.parquet"
+        first, *rest = rows(download, table)
+        pq.write_table(pa.Table.from_pylist([first | {column: value}, *rest], pq.read_schema(file)), file)
+        file.with_suffix(".csv").unlink()
     output = cli("build", download, "--out", download / "site", code=1).output
-    assert f"data/{table}.parquet:1, column {column}" in output
+    for table, (column, _) in edits.items():
+        assert f"data/{table}.parquet:1, column {column}" in output
     assert not (download / "site").exists()
 
 

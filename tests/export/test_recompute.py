@@ -59,40 +59,45 @@ def test_an_honest_site_is_confirmed_on_disk_and_by_url(published):
     assert (on_disk["notes"], on_disk["pages"] > 20, on_disk["values"] > 300) == ([], True, True)
 
 
-@pytest.mark.parametrize(
-    ("path", "old", "new", "said"),
-    [
-        (
-            "data/summaries.csv",
-            ",251,",
-            ",250,",
-            'setting "A": mean_cost is 250, but the measurements give 251',
-        ),
-        ("data/verdicts.csv", '"fail"', '"pass"', 'verdict is "pass"'),
-        ("data/runs.csv", ",221,", ",many,", "not written as benchpub publishes it"),
-        ("data/runs.csv", ",cost,", ",price,", "columns are not those of runs"),
-        ("data.json", '"mean_cost":251.0', '"mean_cost":250', "mean_cost is 250"),
-        ("data.json", '"n":2,', '"n":2.5,', "not that table's rows"),
-        ("data.json", '"unit":"credits"', '"unit":"USD"', "study is not the one"),
-        ("data.json", "{", "[", "not a JSON object"),
-        ("findings.html", ">251", ">250", 'reads "250'),
-        ("findings.html", "; n = 2", "; n = 20", "Its n"),
-        ("findings.html", "In all 20", "In all 10", "It lacks mean_cost"),
-        ("findings.html", "</h1>", '</h1><a class="bp-bound" href="x">7</a>', "no such call"),
-        ("findings.html", "100.1", "10.1", "10.1"),
-        ("index.html", '">251', '">250', "250"),
-        ("index.html", "2 experiments", "3 experiments", "3 experiments"),
-        ("experiments/app/index.html", "281", "218", "218"),
-        ("experiments/app/runs/a1.html", "221", "212", "221"),
-        ("files/assets/prompt.txt", "an app", "a game", "not the material"),
+EDITS = {
+    "data/summaries.csv": [
+        (",251,", ",250,", 'setting "A": mean_cost is 250, but the measurements give 251')
     ],
-)
-def test_an_edit_with_every_hash_redone_is_named_in_its_file_alone(site, path, old, new, said):
-    replace(site, path, old, new)
+    "data/verdicts.csv": [('"fail"', '"pass"', 'verdict is "pass"')],
+    "data/runs.csv": [
+        (",221,", ",many,", "not written as benchpub publishes it"),
+        (",cost,", ",price,", "columns are not those of runs"),
+    ],
+    "data.json": [
+        ('"mean_cost":251.0', '"mean_cost":250', "mean_cost is 250"),
+        ('"n":2,', '"n":2.5,', "not that table's rows"),
+        ('"unit":"credits"', '"unit":"USD"', "study is not the one"),
+        ("{", "[", "not a JSON object"),
+    ],
+    "findings.html": [
+        (">251", ">250", 'reads "250'),
+        ("; n = 2", "; n = 20", "Its n"),
+        ("In all 20", "In all 10", "It lacks mean_cost"),
+        ("</h1>", '</h1><a class="bp-bound" href="x">7</a>', "no such call"),
+        ("100.1", "10.1", "10.1"),
+    ],
+    "index.html": [('">251', '">250', "250"), ("2 experiments", "3 experiments", "3 experiments")],
+    "experiments/app/index.html": [("281", "218", "218")],
+    "experiments/app/runs/a1.html": [("221", "212", "221")],
+    "files/assets/prompt.txt": [("an app", "a game", "not the material")],
+}
+
+
+@pytest.mark.parametrize("turn", range(max(map(len, EDITS.values()))))
+def test_with_every_hash_redone_exactly_the_edited_files_are_named(site, turn):
+    edits = {path: choices[turn] for path, choices in EDITS.items() if turn < len(choices)}
+    for path, (old, new, _) in edits.items():
+        replace(site, path, old, new)
     forge(site)
     found = differences(site)
-    assert list(found) == [path]
-    assert said in found[path]
+    assert found.keys() == edits.keys()
+    for path, (_, _, said) in edits.items():
+        assert said in found[path]
 
 
 def test_every_edited_chart_and_working_page_is_named(site):
@@ -169,5 +174,6 @@ def test_other_rules_are_reported_as_that_and_confirm_nothing(site):
 
 
 def test_a_site_published_by_an_earlier_version_still_verifies(tmp_path):
+    """The data files of the `published` site, as 0.1.0 wrote them. If a rule moves, raise METHOD_VERSION."""
     shutil.unpack_archive(Path(__file__).with_name("published-0.1.0.zip"), tmp_path)
     assert recomputed(tmp_path, code=0)["values"] > 300

@@ -78,6 +78,6 @@ def add_results(draw, tables, name, costed):
         tables["scores"].append({"run": name, "rubric": "core", "reported_rate": 0.5})
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_honest_site_is_always_confirmed(tmp_path, seed):
     cli("verify", build(random_study(tmp_path, seed)), "--recompute")

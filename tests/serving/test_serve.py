@@ -42,7 +42,7 @@ def test_it_serves_the_bytes_of_a_build_and_nothing_else(study, preview):
         "%2e%2e/data/runs.csv",
     ):
         assert preview.get(path).status_code == 404
-    assert len(preview.builds) <= 2  # The first writes the marker of private terms, which is a change.
+    assert len(preview.builds) == 1  # What a build writes into the study starts no other.
 
 
 def test_a_request_under_another_host_name_is_refused(preview):

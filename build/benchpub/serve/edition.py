@@ -71,7 +71,10 @@ class Edition:
 
 
 def make_edition(root: Path, is_wanted: Callable[[], bool]) -> Edition:
-    """The work of `benchpub build`, with the same bytes. Raises `StudyError` or `SupersededError`."""
+    """The work of `benchpub build`, with the same bytes. Raises `StudyError` or `SupersededError`.
+
+    Call it beside another thread: a build that is alone forks, and what its workers store would be lost.
+    """
     stored: dict[str, bytes] = {}
     store = _storing(stored)
 
