@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import minisign
 
 from benchpub.hashing import digest_bytes, digest_file
-from benchpub.integrity.manifest import SEAL_FILES, Entry, seal, sum_files
+from benchpub.integrity.manifest import Entry, seal, sum_files
 from support import cli
 
 FILES = {
@@ -40,7 +40,7 @@ def sealed_site(site, files=FILES, signer=None):
 def reseal(site, **facts):
     """Redo every hash, as a forger would."""
     manifest = json.loads((site / "manifest.json").read_bytes())
-    files = [file for file in manifest.pop("files") if file["path"] not in SEAL_FILES]
+    files = manifest.pop("files")
     entries = [Entry(file["path"], digest_file(site / file["path"]), file) for file in files]
     write_files(site, seal(entries, manifest | facts))
 

@@ -4,11 +4,10 @@ python tests/benchmarks/kill_builds.py [--kills 100] [--runs 200] [--seed 1]
 """
 
 import argparse
+import multiprocessing
 import os
 import random
 import signal
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -16,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchpub.integrity.verify import verify
+from benchpub.publish.building import build
 
 
 def write_study(root, runs, cost):
@@ -26,29 +26,35 @@ def write_study(root, runs, cost):
     return root
 
 
+def build_in_own_group(study, site):
+    os.setsid()
+    build(study, site)
+
+
 def start(study, site):
-    command = [sys.executable, "-m", "benchpub", "build", study, "--out", site]
-    return subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
-    )
+    """Forked, so that the time goes to building and not to imports."""
+    process = multiprocessing.get_context("fork").Process(target=build_in_own_group, args=(study, site))
+    process.start()
+    return process
 
 
-def wait_for_staging(build, site):
+def wait_for_staging(process, site):
     """Until then, the build has written nothing that a kill could spoil."""
     before = set(site.parent.glob(".*-stage-*"))
-    while build.poll() is None and not set(site.parent.glob(".*-stage-*")) - before:
-        time.sleep(0.001)
+    while process.is_alive() and not set(site.parent.glob(".*-stage-*")) - before:
+        time.sleep(0.005)
 
 
 def build_whole(study, site):
     """Return the site's manifest, and for how long the build had a staging folder."""
-    build = start(study, site)
-    wait_for_staging(build, site)
+    process = start(study, site)
+    wait_for_staging(process, site)
     began = time.perf_counter()
-    while build.poll() is None and any(site.parent.glob(".*-stage-*")):
-        time.sleep(0.001)
+    while process.is_alive() and any(site.parent.glob(".*-stage-*")):
+        time.sleep(0.005)
     staging = time.perf_counter() - began
-    assert build.wait() == 0, "the build failed"
+    process.join()
+    assert process.exitcode == 0, "the build failed"
     assert [path.name for path in site.parent.iterdir()] == [site.name], "the build left litter"
     return (site / "manifest.json").read_bytes(), staging
 
@@ -57,19 +63,23 @@ def kill_builds(folder, kills, runs, seed):
     """Two studies take turns, so that the old site and the new one always differ."""
     site, chance, outcomes = folder / "out/site", random.Random(seed), Counter()
     studies = [write_study(folder / f"study-{cost}", runs, cost) for cost in (100, 200)]
+    build(studies[1], site)  # Here, so that the forks inherit what a build imports late.
     manifests, durations = zip(*(build_whole(study, site) for study in studies), strict=True)
     current = 1
     while outcomes.total() < kills:
-        build = start(studies[1 - current], site)
-        wait_for_staging(build, site)
+        process = start(studies[1 - current], site)
+        wait_for_staging(process, site)
         # Denser towards the end, where the swap is.
         time.sleep(chance.triangular(0, 1.2, 1) * min(durations))
         with suppress(ProcessLookupError):
-            os.killpg(build.pid, signal.SIGKILL)
-        assert build.wait() in (0, -signal.SIGKILL), "the build failed"
+            os.killpg(process.pid, signal.SIGKILL)
+        process.join()
+        assert process.exitcode in (0, -signal.SIGKILL), "the build failed"
         assert verify(site).ok, "the site is mixed"
-        previous, current = current, manifests.index((site / "manifest.json").read_bytes())
-        if build.returncode:
+        manifest = (site / "manifest.json").read_bytes()
+        assert manifest in manifests, "the site is neither the old one nor the new one"
+        previous, current = current, manifests.index(manifest)
+        if process.exitcode:
             outcomes["old site" if current == previous else "new site"] += 1
     build_whole(studies[0], site)
     return outcomes

@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from benchmarks.kill_builds import kill_builds
 from sites import findings, make_key, report, reseal, snapshot
-from support import build, cli, run, write_study
+from support import ROOT, build, cli, run, write_study
 
 on_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 LATER = """
@@ -118,8 +117,9 @@ def test_signed_bytes_do_not_depend_on_date_zone_locale_folder_or_hash_seed(tmp_
 
 
 @on_posix
-def test_killed_builds_leave_a_whole_site(tmp_path):
-    assert kill_builds(tmp_path, kills=2, runs=5, seed=1).total() == 2
+def test_killed_builds_leave_a_whole_site():
+    command = [sys.executable, ROOT / "tests/benchmarks/kill_builds.py", "--kills=3", "--runs=5"]
+    assert subprocess.check_output(command, text=True).startswith("3 builds killed; each left a whole site")
 
 
 @on_posix

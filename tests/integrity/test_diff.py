@@ -11,7 +11,7 @@ RUNS = {
     "a1": {"model": "Model A", "cost": 221, "note": "First try", "tool_calls": 4},
     "a2": {"model": "Model A", "cost": 281},
     "b1": {"model": "Model B", "cost": None},
-    "slot": {"model": "Model B", "status": "pending"},
+    "slot": {"model": "Model B", "status": "pending", "cost": 2},
 }
 VERDICTS = {(name, check): "pass" for name in ("a1", "a2", "b1") for check in ("C1", "C2")} | {
     ("a2", "C2"): "fail"
@@ -103,9 +103,16 @@ def test_a_name_stays_text_in_markdown(old, dearer):
         ({"verdicts": {("a2", "C2"): "blocked", ("b1", "C2"): None}}, ["a2", "b1"]),
         ({"unit": "USD"}, ["a1", "a2"]),
         ({"gate": 2}, ["a2"]),
-        ({"columns": {}}, ["a1"]),
+        ({"columns": {}, "runs": {"slot": None}}, ["a1", "slot"]),
     ],
-    ids=["cost and model", "declared column and status", "verdicts", "unit", "gate", "dropped column"],
+    ids=[
+        "cost and model",
+        "declared column and status",
+        "verdicts",
+        "unit",
+        "gate",
+        "dropped column and spend",
+    ],
 )
 def test_a_measurement_that_changed_or_vanished_needs_a_correction(old, tmp_path, edits, runs):
     assert undeclared(old, build(write_release(tmp_path, **edits))) == runs

@@ -28,7 +28,9 @@ if moment == "tidying":
     staging.shutil.rmtree = lambda *args, **options: os._exit(9)
 with staging.staged_site(out, out.parent / "study") as staged:
     sealed_site(staged, {"index.html": b"new"})
-    if moment == "writing":
+    if moment == "after forking" and os.fork() == 0:
+        sys.stdin.read()
+    if moment in ("writing", "after forking"):
         os._exit(9)
 """
 
@@ -82,6 +84,16 @@ def test_after_a_kill_even_a_failing_build_leaves_one_whole_site(site, moment, p
         rebuild(site, then=fill_the_disk)
     assert verify(site).ok
     assert ((site / "index.html").read_bytes(), beside(site)) == (page, ["site"])
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there are no forked workers here")
+def test_a_worker_that_outlives_its_build_holds_up_no_other(site, monkeypatch):
+    monkeypatch.setattr("benchpub.integrity.staging.LOCK_SECONDS", 5)
+    command = [sys.executable, "-c", KILLED_BUILD, site, "after forking"]
+    with subprocess.Popen(command, cwd=ROOT / "tests", stdin=subprocess.PIPE) as killed:
+        assert killed.wait() == 9
+        rebuild(site)
+    assert beside(site) == ["site"]
 
 
 def test_builds_at_once_take_turns(site):

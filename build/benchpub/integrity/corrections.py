@@ -14,7 +14,6 @@ _OUTCOMES = {"accepted", "latest"}
 _NOT_HELD: dict[str, set[str]] = {
     name: (derived | _WORDING) - _OUTCOMES for name, derived in _DERIVED.items()
 }
-WITHOUT_RESULT = ("pending", "omitted")
 
 
 def alters_measurement(change: Change, *, derived: bool, same_method: bool) -> bool:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchpub.integrity.changes import Change, changes
-from benchpub.integrity.corrections import WITHOUT_RESULT, alters_measurement, fresh_corrections
+from benchpub.integrity.corrections import alters_measurement, fresh_corrections
 from benchpub.integrity.release import Release
 from benchpub.integrity.site import open_site, shown
 from benchpub.study.config import CONFIG_FILE, Correction
@@ -88,7 +88,7 @@ class _Pair:
         old, new = _runs_with_units(self.old), _runs_with_units(self.new)
         by_run = self._changes_by_run(old, new)
         declared = self._declared(old) | self._declared(new)
-        unmeasured = _ids(old, pc.is_in(old["status"], pa.array(WITHOUT_RESULT)))
+        unmeasured = _without_result(old, new)
         derived = self._derived_scores() if by_run else set()
         same_method = self.methods[0] == self.methods[1]
         for run, found in sorted(by_run.items()):
@@ -149,6 +149,12 @@ def _runs_with_units(release: Release) -> pa.Table:
     return runs.append_column(
         "cost unit", pc.if_else(runs["cost"].is_valid(), pa.array(units, pa.string()), None)
     )
+
+
+def _without_result(old: pa.Table, new: pa.Table) -> set[str]:
+    """The runs that may change freely, as long as no cost that they published vanishes."""
+    waiting = _ids(old, pc.is_in(old["status"], pa.array(["pending", "omitted"])))
+    return waiting - (_ids(old, old["cost"].is_valid()) - _ids(new, new["cost"].is_valid()))
 
 
 def _ids(runs: pa.Table, chosen: pa.ChunkedArray) -> set[str]:

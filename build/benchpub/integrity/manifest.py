@@ -9,7 +9,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
@@ -86,9 +85,10 @@ def seal(
 
 
 def sum_files(manifest: bytes, files: Mapping[str, Digest]) -> Iterator[Output]:
-    listed = sorted([*files.items(), (MANIFEST, digest_bytes(manifest))], key=itemgetter(0))
-    yield Output("SHA256SUMS", "".join([f"{digest.sha256}  {path}\n" for path, digest in listed]).encode())
-    yield Output("B3SUMS", "".join([f"{digest.blake3}  {path}\n" for path, digest in listed]).encode())
+    listed = {**files, MANIFEST: digest_bytes(manifest)}
+    paths = sorted(listed)
+    yield Output("SHA256SUMS", "".join([f"{listed[path].sha256}  {path}\n" for path in paths]).encode())
+    yield Output("B3SUMS", "".join([f"{listed[path].blake3}  {path}\n" for path in paths]).encode())
 
 
 def parse_sums(data: bytes) -> dict[str, str]:

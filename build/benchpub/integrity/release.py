@@ -14,7 +14,7 @@ from benchpub.integrity.manifest import MANIFEST, Manifest, parse_manifest
 from benchpub.integrity.site import LARGEST_IN_MEMORY, Site, read
 from benchpub.study.config import CONFIG_FILE, Correction, StudyConfig
 from benchpub.study.problems import Place, StudyError
-from benchpub.study.tables import PUBLISHED_TABLES
+from benchpub.study.tables import ARROW_TYPES, PUBLISHED_TABLES
 
 
 class _Experiment(BaseModel):
@@ -64,19 +64,11 @@ class Release:
         return digest_bytes(self._intact(path)) if path in self.manifest.files else None
 
     def table(self, name: str) -> pa.Table:
-        """With every built-in column, though an earlier version may have published fewer."""
         path, schema = _table_path(name), PUBLISHED_TABLES[name].arrow_schema
         if path not in self.manifest.files and name != "runs":
             return schema.empty_table()
         try:
-            table = pq.ParquetFile(pa.BufferReader(self._intact(path))).read()
-            schema = pa.schema(
-                [*schema, *(field for field in table.schema if field.name not in schema.names)]
-            )
-            for field in schema:
-                if field.name not in table.column_names:
-                    table = table.append_column(field, pa.nulls(len(table), field.type))
-            return table.select(schema.names).cast(schema)
+            return _widened(pq.ParquetFile(pa.BufferReader(self._intact(path))).read(), schema)
         except (pa.ArrowException, OSError, KeyError):
             raise self._fault(path, f"It is not a {name} table.") from None
 
@@ -103,3 +95,12 @@ class Release:
 
 def _table_path(name: str) -> str:
     return f"data/{name}.parquet"
+
+
+def _widened(table: pa.Table, built_in: pa.Schema) -> pa.Table:
+    """With every built-in column, though an earlier version may have published fewer."""
+    columns = {field.name: pa.nulls(len(table), field.type) for field in built_in}
+    for name in table.column_names:
+        kind = columns[name].type if name in columns else table[name].type
+        columns[name] = table[name].cast(kind if kind in ARROW_TYPES.values() else pa.string())
+    return pa.table(columns)

@@ -74,6 +74,7 @@ def _workspace(out: Path) -> Iterator[Path]:
     # A new name each time, since the workers of a killed build may still be writing to theirs.
     workspace = Path(tempfile.mkdtemp(prefix=prefix, dir=out.parent))
     try:
+        (workspace / ".gitignore").write_bytes(b"*\n")  # What a killed build leaves must not be committed.
         yield workspace
     finally:
         _tidy(workspace, out)
