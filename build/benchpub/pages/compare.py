@@ -17,7 +17,7 @@ from benchpub.pages.page import Page
 from benchpub.pages.templating import render
 from benchpub.study.output import Output
 
-LISTED = 20
+LISTED = 10
 
 
 def compare_link(group: Group, a: str | None = None, b: str | None = None) -> str | None:

@@ -5,16 +5,15 @@ tables, which are filled by putting one case of each kind to the method.
 """
 
 from collections.abc import Hashable, Iterator
-from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from benchpub.method import display
 from benchpub.method.comparisons import Comparison, RubricDifference, deciding_rubrics
 from benchpub.method.groups import Group
-from benchpub.method.outcomes import CheckSet
+from benchpub.method.outcomes import CheckSet, Outcome, checks_with
 from benchpub.method.runs import Run
-from benchpub.method.scoring import Scoring
+from benchpub.method.scoring import Score, Scoring
 from benchpub.method.summaries import Summary
 from benchpub.pages import paths
 
@@ -46,41 +45,43 @@ class Side(NamedTuple):
     page: str | None = None
 
 
+Passed = tuple[str, str, int | None]
+"""On one rubric: the checks always passed, those only sometimes passed, and the id of the passed set."""
+
+
 class _Book:
     """Numbers the distinct cases, which are far fewer than the runs."""
 
     def __init__(self, group: Group) -> None:
         self.group = group
         self.examples: list[Summary] = []
-        self.passes: list[list[tuple[str, str, int | None] | None]] = []
+        self.passes: dict[tuple[Passed | None, ...], int] = {}
+        self._rubrics = [scoring.rubric.id for scoring in group.scorings]
         self._kinds: dict[Hashable, int] = {}
+        self._run_kinds: dict[Hashable, int] = {}
         self._passed_sets: dict[object, int] = {}
-        self._of_runs: dict[Hashable, int] = {}
 
     def setting(self, summary: Summary) -> Side:
-        mean, corrections, about = _exact(summary.mean), summary.corrections, f"n = {summary.n:,}"
-        kind = None if summary.mean is None else self._kind(summary)
-        passes = self._passes(summary)
-        return Side(
-            summary.name, mean, str(summary), kind, passes, corrections, about, summary.unknown_reason
-        )
+        mean, kind = (None, None) if summary.mean is None else (str(summary.mean), self._kind(summary))
+        found = map(summary.coverage.get, self._rubrics)
+        passes = self._passes([c and self._passed(c.always, c.ever ^ c.always, c.passed_set) for c in found])
+        about, why = f"n = {summary.n:,}", summary.unknown_reason
+        return Side(summary.name, mean, str(summary), kind, passes, summary.corrections, about, why)
 
     def run(self, run: Run) -> Side:
-        cost, known = run.cost, self._of_runs
-        scores = tuple([(rubric, id(card.score)) for rubric, card in run.finals.items()])
-        if scores not in known:
-            # What a run passed is a fact, whether or not its cost counts.
-            known[scores] = self._passes(self._alone(run._replace(counted=True)))
-        mean = kind = why = None
+        cost, mean, kind, why = run.cost, None, None, None
         if run.counted and cost.amount is not None:
-            if (key := (cost.source, cost.at_least)) not in known:
-                known[key] = self._kind(self._alone(run))
-            mean, kind = _exact(cost.amount), known[key]
+            if (key := (cost.source, cost.at_least)) not in self._run_kinds:
+                self._run_kinds[key] = self._kind(self._alone(run))
+            mean, kind = str(cost.amount), self._run_kinds[key]
         else:
             why = "; ".join(run.shortfalls) or cost.reason or self._alone(run).unknown_reason
-        shown = f"{cost} (spend only)" if run.spend_only else str(cost)
-        page = paths.slug(run.id)
-        return Side(run.id, mean, shown, kind, known[scores], run.prompts.corrections, run.setting, why, page)
+        # What a run passed is a fact, whether or not its cost counts.
+        passes = self._passes(
+            [card and self._scored(card.score) for card in map(run.finals.get, self._rubrics)]
+        )
+        shown, page = f"{cost} (spend only)" if run.spend_only else str(cost), paths.slug(run.id)
+        return Side(run.id, mean, shown, kind, passes, run.prompts.corrections, run.setting, why, page)
 
     def _alone(self, run: Run) -> Summary:
         return Summary(run.id, self.group.unit, (run,))
@@ -93,16 +94,20 @@ class _Book:
             self.examples.append(summary)
         return self._kinds[key]
 
-    def _passes(self, summary: Summary) -> int:
-        found = (summary.coverage.get(scoring.rubric.id) for scoring in self.group.scorings)
-        self.passes.append(
-            [c and (_bits(c.always), _bits(c.ever ^ c.always), self._id(c.passed_set)) for c in found]
-        )
-        return len(self.passes) - 1
+    def _passes(self, by_rubric: list[Passed | None]) -> int:
+        return self.passes.setdefault(tuple(by_rubric), len(self.passes))
 
-    def _id(self, passed_set: object | None) -> int | None:
+    def _scored(self, score: Score) -> Passed | None:
+        sometimes = checks_with(score.outcomes or b"", Outcome.MIXED) if score.shares else 0
+        passed_set = score.passed_set
+        return passed_set and self._passed(score.passed_checks, sometimes, passed_set)
+
+    def _passed(self, always: CheckSet, sometimes: CheckSet, passed_set: object | None) -> Passed:
+        ids = self._passed_sets
         return (
-            None if passed_set is None else self._passed_sets.setdefault(passed_set, len(self._passed_sets))
+            _bits(always),
+            _bits(sometimes),
+            None if passed_set is None else ids.setdefault(passed_set, len(ids)),
         )
 
 
@@ -112,7 +117,7 @@ def compare_data(group: Group) -> dict[str, object]:
     return {
         "settings": [tuple(book.setting(summary)) for summary in group.settings],
         "runs": [tuple(book.run(run)) for run in group.runs],
-        "passes": book.passes,
+        "passes": list(book.passes),
         "rubrics": [_rubric(scoring, scoring.rubric.id in deciding) for scoring in group.scorings],
         "costVerdicts": [[_cost_verdict(group, a, b) for b in book.examples] for a in book.examples],
         "unlikeReasons": dict(_unlike_reasons(group)),
@@ -140,10 +145,6 @@ def _unlike_reasons(group: Group) -> Iterator[tuple[str, str | None]]:
         for states in combinations(_STATES, size):
             rubrics = tuple(RubricDifference(group.scorings[0], True, **_STATES[state]) for state in states)
             yield " ".join(states), Comparison(anyone, anyone, None, rubrics).unlike_reason
-
-
-def _exact(value: Fraction | None) -> str | None:
-    return None if value is None else str(value)
 
 
 def _bits(checks: CheckSet) -> str:

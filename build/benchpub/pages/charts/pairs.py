@@ -33,8 +33,8 @@ def _row(name: str, pair: Pair, scale: Scale, unit: str) -> Row:
     marks = (
         span("interval", original, repeat)
         + mark("mean", f"{scale.at(summary.mean):.1f}%")
-        + mark("diamond", f"{repeat:.1f}%", tip=f"{pair.repeat.id}: {pair.repeat.cost}")
-        + mark("dot", f"{original:.1f}%", tip=f"{pair.original.id}: {pair.original.cost}")
+        + mark("diamond", f"{repeat:.1f}%")
+        + mark("dot", f"{original:.1f}%")
     )
     gap = f"range {wording.bare(summary.range, unit)}"
     described = f"{name}: {pair.original.cost}, then {pair.repeat.cost}, mean {summary}, {gap}"

@@ -80,7 +80,7 @@ class Board:
         return ""
 
     def _inside(self, box: Box) -> bool:
-        across = self._frame.left <= box.left <= self._right - box.width
+        across = self._frame.left - CLEAR <= box.left <= self._right - box.width
         return across and TOP - 14 <= box.top <= self._frame.bottom - text.LINE
 
     def _leader(self, way: Box, rise: int) -> str:

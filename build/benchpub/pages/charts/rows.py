@@ -14,12 +14,13 @@ from benchpub.pages.charts.chart import WIDTH, Drawing
 from benchpub.pages.charts.scales import Scale
 from benchpub.pages.charts.text import escape
 
-MOST_ROWS = 80
+MOST_ROWS = 72
 # charts.css has the same measures.
 PITCH, AXIS = 28, 24
 NAME_ROOM, NAME_STEP = 268, 40
 VALUE_ROOM, VALUE_STEP = 164, 20
 NARROWEST, NARROWEST_WITH_NAMES = 280, 700
+ONE_LINE_UP_TO = 140
 TALL = 1.5
 GAP = 8
 LONG_FROM = 12
@@ -83,7 +84,7 @@ def _columns(rows: Sequence[Row]) -> _Columns:
     columns = _Columns(0, 0)
     for value, note in sizes:
         wider = _Columns(max(columns.value, value), max(columns.note, note))
-        columns = wider if sum(wider) + GAP <= VALUE_ROOM else columns
+        columns = wider if sum(wider) + GAP <= ONE_LINE_UP_TO else columns
     return columns if sum(map(columns.beside, rows)) > len(rows) * 0.7 else _Columns(0, 0)
 
 
@@ -95,20 +96,22 @@ def _lines(rows: Sequence[Row], columns: _Columns, right: int, guide: str) -> li
             section = row.section
             lines.append((f'<text class="bp-section" y="9">{escape(section)}</text>', 1.25))
         name = text.wrap(row.name, NAME_ROOM)
-        named = text.label(name, -12, 0, "bp-name bp-two" if len(name) > 1 else "bp-name")
+        named = text.label(name, -12, 0, "bp-name")
         title = f"<title>{escape(row.described)}</title>"
         content = f"{title}{named}{guide}{row.marks}{_values(row, columns, right)}"
+        content = f'<g class="bp-two">{content}</g>' if len(name) > 1 else content
         lines.append((content, 1 if len(name) == 1 and columns.beside(row) else TALL))
     return lines
 
 
 def _values(row: Row, columns: _Columns, right: int) -> str:
+    stacked = " bp-stacked" if row.note and not columns.beside(row) else ""
     if columns.beside(row):
         places = ((right - columns.note - GAP * bool(columns.note), 4.5), (right, 4.5))
     else:
         places = ((right, -3.5 if row.note else 4.5), (right, 12.5))
     return "".join(
-        f'<text class="bp-{kind}" x="100%" dx="{x:.0f}" y="{y}">'
+        f'<text class="bp-{kind}{stacked}" x="100%" dx="{x:.0f}" y="{y}">'
         f"{escape(text.shorten(part, VALUE_ROOM))}</text>"
         for kind, part, (x, y) in zip(("value", "aside"), (row.value, row.note), places, strict=True)
         if part
@@ -119,14 +122,13 @@ def _axis(scale: Scale, left: int, right: int, *, twice: bool, level: bool) -> s
     roomy = scale.stride(NARROWEST_WITH_NAMES - left - right)
     # The first label starts at its tick, and so needs half as much room again.
     cramped = scale.stride((NARROWEST - (12 if level and left + right <= NARROWEST else right)) / 1.3)
-    cramped = ceil(cramped / roomy) * roomy
+    cramped = min(cramped, max(len(scale.ticks) - 1, 1))
     parts = []
     for n, (at, name) in enumerate(scale.ticks):
         parts.append(f'<line class="bp-grid" x1="{at:.1f}%" x2="{at:.1f}%" y2="100%"/>')
-        if n % roomy == 0:
-            tick = (
-                f'<text class="bp-tick{" bp-minor" * bool(n % cramped)}{" bp-first" * (not n)}" x="{at:.1f}%"'
-            )
+        if n % roomy == 0 or n % cramped == 0:
+            only = " bp-roomy" if n % cramped else " bp-cramped" if n % roomy else ""
+            tick = f'<text class="bp-tick{only}{" bp-first" * (not n)}" x="{at:.1f}%"'
             parts.append(f'{tick} y="-8">{name}</text>')
             parts += [f'{tick} y="100%" dy="17">{name}</text>'] if twice else []
     return "".join(parts)

@@ -41,6 +41,6 @@ def spark_chart(headline: Headline, scale_max: Fraction) -> Chart | None:
 def _axis(scale: Scale) -> str:
     return "".join(
         f'<line class="bp-grid" x1="{at:.1f}%" x2="{at:.1f}%" y2="27"/>'
-        f'<text class="bp-tick{" bp-last" * (at > 90)}" x="{at:.1f}%" y="41">{name}</text>'
+        f'<text class="bp-tick{" bp-last" * (at > 94)}" x="{at:.1f}%" y="41">{name}</text>'
         for at, name in scale.ticks[:: scale.stride(NARROWEST * 0.7)]
     )

@@ -1,5 +1,6 @@
 """Each run's running cost, stage by stage."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from math import ceil
@@ -128,12 +129,12 @@ def _stage_axis(frame: Frame, stages: list[str], xs: list[float], width: int) ->
     """Names where they fit under their places; otherwise numbers, with a key."""
     gap = xs[1] - xs[0]
     room = min(gap - 6, 2 * xs[0])
-    names = [text.wrap(stage, room) for stage in stages[:MOST_STAGES]] if room > 40 else []
+    names = [text.wrap(stage, room, 3) for stage in stages[:MOST_STAGES]] if room > 40 else []
     if names and all(map(_is_whole, stages, names)):
         labels = (
             text.label(n, x, frame.bottom + 8 + len(n) * 8, "bp-tick") for n, x in zip(names, xs, strict=True)
         )
-        return "".join(labels), frame.bottom + 44
+        return "".join(labels), frame.bottom + 12 + max(map(len, names)) * text.LINE
     numbered = range(0, len(stages), ceil((text.width(str(len(stages))) + 8) / gap))
     ticks = "".join(text.label((str(at + 1),), xs[at], frame.bottom + 16, "bp-tick") for at in numbered)
     key, height = key_below(((at + 1, stages[at]) for at in numbered), frame.bottom + 32, width)
@@ -142,5 +143,4 @@ def _stage_axis(frame: Frame, stages: list[str], xs: list[float], width: int) ->
 
 def _is_whole(name: str, lines: tuple[str, ...]) -> bool:
     """Whether wrapping left every word in one piece."""
-    cut = len(lines[0])
-    return lines == (name,) or ("…" not in lines[-1] and not name[cut - 1 : cut + 1].isalnum())
+    return re.findall(r"\w+", " ".join(lines)) == re.findall(r"\w+", name)

@@ -129,10 +129,10 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function facts(one, other) {
-    const corrections = one.corrections === null ? "" : ` · ${counted(one.corrections, "correction")}`;
+    const corrections = one.corrections === null ? "" : ` · ${counted(one.corrections, "correction")}${one.page ? "" : " in all"}`;
     const link = one.page && Object.assign(element("a", "", "Open this run"), { href: `runs/${one.page}.html` });
     const parts = [element("p", "bp-compare-cost", one.cost)];
-    if (one.mean && other.mean) {
+    if (data.costVerdicts[one.kind]?.[other.kind]?.subtract) {
       const [, higher] = inOrder(one, other);
       const [top, bottom] = higher.mean[0] ? over(one.mean, higher.mean) : [0n, 1n];
       const bar = Object.assign(element("meter"), { max: 1000, value: Number((top * 1000n) / bottom), ariaHidden: "true" });

@@ -1,0 +1,84 @@
+"""Charts as Chromium lays them out, measured by their bounding boxes."""
+
+import pytest
+
+from benchpub.pages.embeds import CHARTS
+from charts.studies import varied_experiment, write_varied
+from support import build
+
+CASES = {
+    "few": (5, "short"),
+    "few-long": (6, "long"),
+    "many": (70, "short"),
+    "long": (30, "long"),
+    "cjk": (14, "cjk"),
+}
+MEASURE = """() => [...document.querySelectorAll("figure.bp-chart > svg, svg.bp-chart")].flatMap((svg) => {
+  const frame = (svg.closest("figure") ?? svg).getBoundingClientRect();
+  const labels = [...svg.querySelectorAll("text")]
+    .map((text) => ({ text, words: text.textContent, box: text.getBoundingClientRect() }))
+    .filter(({ box }) => box.width);
+  const faults = labels.flatMap(({ text, words, box }, at) => {
+    const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
+    const inside = box.left >= frame.left - 1 && box.right <= frame.right + 1 && box.bottom <= frame.bottom;
+    const shared = ({ box: other }) => Math.min(
+      Math.min(box.right, other.right) - Math.max(box.left, other.left),
+      Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top),
+    );
+    return [
+      ...(size < 11 && innerWidth >= 390 ? [`${words} is ${size} px`] : []),
+      ...(inside ? [] : [`${words} is cut off`]),
+      ...labels.slice(0, at).filter((other) => shared(other) > 1).map((o) => `${words} overlaps ${o.words}`),
+    ];
+  });
+  return labels.length ? [{ title: svg.ariaLabel?.slice(0, 30), labels: labels.length, faults }] : [];
+})"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    experiments = [varied_experiment(name, *case, gated=False) for name, case in CASES.items()]
+    pages = {
+        f"site_src/{name}.md": "# Charts\n\n"
+        + "".join(f'{{{{ chart("{chart}", "{name}", "first") }}}}\n\n' for chart in CHARTS)
+        for name in CASES
+    }
+    return build(write_varied(tmp_path_factory.mktemp("charts"), *experiments, unit="USD", files=pages))
+
+
+def faults_of(page, at_least):
+    charts = page.evaluate(MEASURE)
+    assert len(charts) >= at_least
+    return [f"{chart['title']}: {fault}" for chart in charts for fault in chart["faults"]]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_labels_are_legible_whole_and_apart_at_any_width(visit, site, case):
+    page = visit(site, f"{case}.html")
+    for width in (1440, 750, 700, 390, 320):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert faults_of(page, len(CHARTS)) == [], width
+
+
+def test_labels_are_whole_and_apart_in_downloads(visit, site):
+    page = visit(site, "long.html")
+    links = page.eval_on_selector_all(".bp-chart a[download]", "links => links.map((link) => link.href)")
+    assert len(links) >= len(CHARTS)
+    for link in links:
+        page.goto(link)
+        assert faults_of(page, 1) == [], link
+
+
+def test_labels_on_the_overview_cards_are_apart(visit, site):
+    assert faults_of(visit(site, width=390), len(CASES)) == []
+
+
+def test_the_measure_finds_labels_that_collide(visit, site):
+    page = visit(site, "few.html")
+    page.eval_on_selector(".bp-rows .bp-name", "name => name.after(name.cloneNode(true))")
+    assert any("overlaps" in fault for fault in faults_of(page, 1))
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1440, "dark"), (390, "light")])
+def test_charts_pass_the_audit(visit, site, audit, width, scheme):
+    audit(visit(site, "few.html", width=width, scheme=scheme))
