@@ -74,3 +74,8 @@ def test_a_runs_table_is_all_that_is_needed(tmp_path):
     assert "runs table is missing" in refusal(tmp_path)
     found = Derived(tmp_path, runs=[run("a"), run("b")], verdicts=verdicts("a", "pp") + verdicts("b", "--p"))
     assert [(row["passed"], row["tasks"]) for row in found.rows("scores")] == [(2, 3), (1, 3)]
+
+
+def test_a_misnamed_table_is_pointed_out(tmp_path):
+    output = cli("check", write_study(tmp_path, runs=[run("r")], verdict=verdicts("r", "p"))).output
+    assert "data/verdict.csv: This file is not read. Did you mean verdicts.csv?" in output

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from benchpub.cli.output import progress_bar, show_problems
+from benchpub.cli.site_argument import site_location
 from benchpub.cli.table_options import table_options
 
 
@@ -22,7 +23,10 @@ from benchpub.cli.table_options import table_options
     help="Sign the manifest with this minisign key.",
 )
 @click.option(
-    "--previous", metavar="DIR | URL", help="Refuse undeclared changes to this release's measurements."
+    "--previous",
+    metavar="DIR | URL",
+    callback=site_location,
+    help="Refuse undeclared changes to this release's measurements.",
 )
 @table_options
 def command(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from benchpub.reading.download import inputs_of
 from benchpub.reading.frozen import read_frozen
 from benchpub.reading.references import link
 from benchpub.reading.sanitise import Sanitised, sanitise
-from benchpub.reading.tables import find_table, read_table
+from benchpub.reading.tables import FORMATS, find_table, read_table
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.loaded import Study, Table
 from benchpub.study.problems import Place, Problems, StudyError
@@ -46,6 +47,7 @@ def read_source(root: Path, problems: Problems) -> Source:
         raise StudyError(problems)
     assumed = config or StudyConfig()
     tables, dropped, claimed = _read_tables(root, assumed, problems)
+    _warn_of_misnamed_tables(root, problems)
     sanitised = sanitise(root, assumed, tables, dropped, problems if config else Problems())
     return Source(root, sanitised, claimed, config is not None)
 
@@ -93,6 +95,22 @@ def _linked(config: StudyConfig, tables: Mapping[TableName, Table], problems: Pr
 
 def _with_frozen(root: Path, study: Study) -> Study:
     return replace(study, frozen=read_frozen(root, study))
+
+
+def _warn_of_misnamed_tables(root: Path, problems: Problems) -> None:
+    """An unread `verdict.csv` would leave every run without a score."""
+    stems = {
+        path.stem.casefold(): path for path in sorted(root.glob("data/*.*")) if path.suffix.lower() in FORMATS
+    }
+    for name in sorted(INPUT_TABLES.keys() - stems.keys()):
+        for stem in get_close_matches(name, stems.keys() - INPUT_TABLES.keys(), n=1, cutoff=0.65):
+            path = stems[stem]
+            problems.warn(
+                "unread-file",
+                Place(f"data/{path.name}"),
+                "This file is not read.",
+                f"Did you mean {name}{path.suffix}?",
+            )
 
 
 def _read_tables(
