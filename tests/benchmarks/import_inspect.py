@@ -68,7 +68,7 @@ def compare(path, count):
     print(
         f"Inspect's process {whole:.2f} s ({whole / ours:.1f}x), its call {call:.2f} s ({call / ours:.1f}x)"
     )
-    return whole / ours >= TARGET
+    return call / ours >= TARGET
 
 
 def main(count=10_000):

@@ -156,3 +156,23 @@ def test_an_account_named_after_the_model_does_not_hide_it(tmp_path, study):
     log = inspect_log(model="acme/orion-2", spec={"metadata": {"user": "orion"}})
     load("inspect", write(tmp_path / "l.json", log), into=study)
     assert row(build(study), "runs")["model"] == "acme/orion-2"
+
+
+def test_a_new_study_takes_an_import_with_its_lines_intact(log, study):
+    cli("init", study)
+    _, *before = (study / "data/runs.csv").read_text().splitlines()
+    load("inspect", log, into=study)
+    assert {line.rstrip(",") for line in before} <= {
+        line.rstrip(",") for line in (study / "data/runs.csv").read_text().splitlines()
+    }
+    assert not (study / "data/private/before-import").exists()
+    assert len(rows(build(study), "runs")) == len(before) + 1
+
+
+def test_tokens_become_a_cost_only_through_declared_prices(tmp_path, study):
+    usage = {"acme/one": {"input_tokens": 2_000_000, "output_tokens": 1_000_000}}
+    load("inspect", write(tmp_path / "l.json", inspect_log(stats={"model_usage": usage})), into=study)
+    assert row(build(study), "runs")["cost"] is None
+    text = (study / "data/study.yml").read_text()
+    write(study / "data/study.yml", text + "unit: USD\nprices: {acme/one: {input: 3, output: 15}}\n")
+    assert row(build(study), "runs")["cost"] == 21

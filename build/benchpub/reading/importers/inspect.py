@@ -1,12 +1,10 @@
 """Inspect's logs. One log is a run, a scorer a rubric, a sample a check and an epoch a trial."""
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pydantic import Field
-
 from benchpub.reading.importers.inspect_file import read_log
+from benchpub.reading.importers.inspect_log import Log, Sample, Usage, as_number
 from benchpub.reading.importers.logged import (
     Judgement,
     LoggedRun,
@@ -19,103 +17,12 @@ from benchpub.reading.importers.logged import (
     score_judgements,
     tag,
 )
-from benchpub.reading.importers.source import Cost, Day, Foreign, Source
-from benchpub.study.values import Count
+from benchpub.reading.importers.source import Source
 
 NOT_THE_AUTHORS = ("eval", "samples", "reductions", "task_id")
 MOST_JUDGEMENTS = 5_000_000
-# As Inspect's value_to_float reads them: the letters by case, the words in any.
-LETTERS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
-WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 SAMPLING = ("temperature", "top_p", "top_k", "max_tokens", "best_of", "reasoning_tokens", "verbosity")
 LIMITS = ("message_limit", "token_limit", "time_limit", "working_limit", "cost_limit")
-
-
-class Usage(Foreign):
-    input_tokens: Count = 0
-    output_tokens: Count = 0
-    total_tokens: Count = 0
-    input_tokens_cache_read: Count | None = None
-    input_tokens_cache_write: Count | None = None
-    reasoning_tokens: Count | None = None
-    total_cost: Cost = None
-
-
-class Score(Foreign):
-    value: Any = None
-
-
-class Sample(Foreign):
-    id: str
-    epoch: Count = 1
-    scores: dict[str, Score] | None = None
-    score: Score | None = Field(None, description="Logs of version 1 have one scorer.")
-    model_usage: dict[str, Usage] = Field({})
-    error: Any = None
-    target: Any = None
-
-
-class Dataset(Foreign):
-    name: str | None = None
-    sample_ids: list[str] | None = None
-    shuffled: bool | None = None
-
-
-class Spec(Foreign):
-    run_id: str = ""
-    task_id: str = ""
-    created: Day = None
-    task: str
-    task_version: str = "0"
-    task_args: dict[str, Any] = Field({})
-    task_args_passed: dict[str, Any] | None = None
-    solver: str | None = None
-    dataset: Dataset = Dataset()
-    model: str
-    model_generate_config: dict[str, Any] = Field({})
-    config: dict[str, Any] = Field({})
-    packages: dict[str, str] = Field({})
-
-
-class Plan(Foreign):
-    steps: list[dict[str, Any]] = Field([])
-    config: dict[str, Any] = Field({})
-
-
-class Result(Foreign):
-    name: str
-    scorer: str | None = None
-    metrics: dict[str, Score] = Field({})
-
-    @property
-    def rate(self) -> float | None:
-        return _number((self.metrics.get("accuracy") or self.metrics.get("mean") or Score()).value)
-
-
-class Results(Foreign):
-    scores: list[Result] = Field([])
-    scorer: Result | None = Field(None, description="Logs of version 1 have one scorer.")
-    metrics: dict[str, Score] = Field({})
-
-
-class Stats(Foreign):
-    model_usage: dict[str, Usage] = Field({})
-
-
-class Log(Foreign):
-    status: str = "started"
-    eval: Spec
-    plan: Plan = Plan()
-    results: Results | None = None
-    stats: Stats = Stats()
-    samples: list[Sample] | None = None
-
-    @property
-    def reported(self) -> list[Result]:
-        results = self.results or Results()
-        return (
-            [Result(name=results.scorer.name, metrics=results.metrics)] if results.scorer else results.scores
-        )
 
 
 Slots = Mapping[tuple[str, int], Sample]
@@ -148,7 +55,7 @@ def _slots(log: Log, source: Source) -> Slots:
     """Every epoch of every sample that was given, run or not. A retried sample's last record counts."""
     samples = {(sample.id, sample.epoch): sample for sample in log.samples or ()}
     ids = dict.fromkeys([*(log.eval.dataset.sample_ids or ()), *(name for name, _ in samples)])
-    epochs = max([int(_number(log.eval.config.get("epochs")) or 1), *(epoch for _, epoch in samples)])
+    epochs = max([int(as_number(log.eval.config.get("epochs")) or 1), *(epoch for _, epoch in samples)])
     if len(ids) * epochs > MOST_JUDGEMENTS:
         raise source.error(f"It has more than {MOST_JUDGEMENTS:,} samples, counting each epoch.")
     keys = (
@@ -167,17 +74,6 @@ def _task_set(log: Log, slots: Slots) -> str:
     renumbered = spec.dataset.shuffled and ids == {str(number + 1) for number in range(len(ids))}
     targets = {s.id: str(s.target)[:20] for s in log.samples or ()} if renumbered else None
     return name_tasks(ids, spec.task, spec.task_version, spec.dataset.name, arguments, targets)
-
-
-def _number(value: object) -> float | None:
-    if isinstance(value, str) and (known := LETTERS.get(value, WORDS.get(value.lower()))) is not None:
-        return known
-    try:
-        return (
-            number if isinstance(value, str | int | float) and math.isfinite(number := float(value)) else None
-        )
-    except (ValueError, OverflowError):
-        return None
 
 
 def _values(sample: Sample, log: Log) -> dict[str, object]:
@@ -211,7 +107,7 @@ def _scorings(log: Log, slots: Slots, costs: list[float | None]) -> Iterator[Sco
         judgements = [
             Judgement(
                 check,
-                _number(value.get(scorer)),
+                as_number(value.get(scorer)),
                 str(epoch) if has_epochs else None,
                 cost,
                 "The sample ended in an error." if sample.error else None,

@@ -6,7 +6,7 @@ import io
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -69,10 +69,17 @@ class StoredTable:
         known = {*self.spec.columns, *self.dropped.column_names}
         return [name for name in first_line.strip().split(",") if name in known]
 
+    @cached_property
+    def _fillers(self) -> list[Cells]:
+        """Of the ways to write a default, in full or as an empty cell, those that give back the file."""
+        ways = [_defaults(self.spec), {}]
+        written = self.path and self.path.read_bytes().replace(b"\r\n", b"\n")
+        return [way for way in ways if written in (None, self._render(self.cells, way))]
+
     @property
     def is_rewritable(self) -> bool:
-        """Whether writing its rows again gives back the same file, so that nothing else in it can be lost."""
-        return not self.path or self.path.read_bytes().replace(b"\r\n", b"\n") == self.render(self.cells)
+        """Whether the file holds nothing but its rows, so that writing them again loses nothing."""
+        return bool(self._fillers)
 
     def merged(self, new: Sequence[Row], without: Set[object]) -> list[Cells]:
         """New rows come last. A table in order of run stays so, and shows no order of imports."""
@@ -82,6 +89,9 @@ class StoredTable:
         return sorted(kept + added, key=lambda cells: cells["run"]) if runs == sorted(runs) else kept + added
 
     def render(self, rows: Sequence[Cells]) -> bytes:
+        return self._render(rows, self._fillers[0] if self._fillers else _defaults(self.spec))
+
+    def _render(self, rows: Sequence[Cells], filler: Cells) -> bytes:
         used = {name for cells in rows for name in cells} | set(self._header)
         used |= {name for name, column in self.spec.columns.items() if column.required}
         built_in = [name for name in self.spec.row.model_fields if name in used]
@@ -91,7 +101,8 @@ class StoredTable:
         text = io.StringIO()
         writer = csv.DictWriter(text, header, lineterminator="\n")
         writer.writeheader()
-        writer.writerows(rows)
+        filler = {name: text for name, text in filler.items() if name in header}
+        writer.writerows(filler | cells for cells in rows)
         return text.getvalue().encode()
 
 
@@ -105,10 +116,15 @@ def read_stored(root: Path, name: TableName, config: StudyConfig, problems: Prob
 
 def as_cells(row: Row, spec: TableSpec) -> Cells:
     """The values that differ from their column's default, as text."""
-    defaults = {"status": spec.columns["status"].default} if spec.name == "runs" else {"assessment": "final"}
+    defaults = _defaults(spec)
     return {
         name: _text(value) for name, value in row.items() if value is not None and value != defaults.get(name)
     }
+
+
+@cache
+def _defaults(spec: TableSpec) -> Cells:
+    return {name: column.default for name, column in spec.columns.items() if column.default}
 
 
 def _text(value: object) -> str:
