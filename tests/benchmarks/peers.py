@@ -71,9 +71,8 @@ def main():
                 for name, job in jobs.items()
             }
             report(f"{runs:,} runs x {checks:,} checks, median of {options.repeats}", timed, options.repeats)
-            print(
-                f"  benchpub's peak memory: {peak_megabytes([*BENCHPUB, 'build', study, '--out', study / 'again'])} MB"
-            )
+            peak = peak_megabytes([*BENCHPUB, "build", study, "--out", study / "again"])
+            print(f"  benchpub's peak memory: {peak:,} MB")
 
 
 if __name__ == "__main__":

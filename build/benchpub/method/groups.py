@@ -118,14 +118,15 @@ class Group:
     def mixed_versions(self) -> dict[str, list[str]]:
         return mixed_versions(self.runs)
 
-    @cached_property
-    def _singles(self) -> set[str]:
-        """In a pool of originals and their repeats, the settings still without a pair."""
-        return {run.setting for r in self._unfinished_repeats for run in r.waiting} if self.pool else set()
+    def _is_single(self, summary: Summary) -> bool:
+        """In a pool of originals and their unfinished repeats, whether this lacks a pair."""
+        return (
+            bool(self.pool and self._unfinished_repeats) and len({r.cohort for r in summary.costs.runs}) < 2
+        )
 
     def comparable(self, one: Summary, other: Summary) -> bool:
         """R9: a single run is not set against a pair's mean."""
-        return (one.name in self._singles) == (other.name in self._singles)
+        return self._is_single(one) == self._is_single(other)
 
     def compare(self, one: Summary, other: Summary) -> Comparison:
         """Two comparable settings that have means, in either order."""
@@ -146,7 +147,7 @@ class Group:
     @cached_property
     def findings(self) -> Findings | None:
         """Where there are standings, their frontier is the better answer."""
-        return findings_of(self.scorings, [s for s in self.settings if s.name not in self._singles])
+        return findings_of(self.scorings, [s for s in self.settings if not self._is_single(s)])
 
     @cached_property
     def standings(self) -> tuple[Standings, ...]:
