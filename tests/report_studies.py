@@ -21,6 +21,7 @@ def varied_study(root, mark=""):
         "description": f"Made-up runs{mark}",
         "scope": f"Made-up apps only{mark}",
         "authors": [f"The test suite{mark}"],
+        "credit": f"Made up for tests{mark}",
         "date": "2026-05-04",
         "version": f"2{mark}",
         "columns": {"runs": {"agent": "text"}, "verdicts": {"judge": "text"}},

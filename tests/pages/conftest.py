@@ -5,7 +5,7 @@ import pytest
 from report_studies import varied_study
 from support import build
 
-BREAKING = {"p", "div", "dd", "dt", "td", "th", "h1", "h2", "h3", "summary", "li"}
+BREAKING = {"p", "div", "dd", "dt", "td", "th", "h1", "h2", "h3", "summary", "li", "br"}
 
 
 class Shown(HTMLParser):

@@ -88,10 +88,9 @@ def test_standings_give_intervals_ties_and_the_publishers_figures(varied):
     page = varied(TASKS)
     standings = page.table("Standings on main")
     large = standings["Large On the frontier"]
-    assert (large["Pass rate of 40 tasks"], large["95% interval"]) == ("90.0%", "76.9% to 96.0%")
-    assert (large["Rank"], large["Could be"]) == ("1", "1 to 2")
+    assert (large["Rank"], large["Pass rate of 40 tasks"]) == ("1 1 to 2", "90.0% 76.9% to 96.0%")
     assert (large["Mean cost n = 1"], large["Reported by the publisher"]) == ("$20.00", "92.5% $21.50")
-    assert standings["Small On the frontier"]["Pass rate of 40 tasks"] == "25.0% 10.5 with partial credit"
+    assert standings["Small On the frontier"]["Pass rate of 40 tasks"].endswith("10.5 with partial credit")
     assert standings["Gappy"]["Mean cost n = 1"] == "at least $0.39 (39 of 40)"
     assert "the cheapest of them is Near (85.0% for $12.00, n = 1)" in page.text
     assert "Large Near 2 0 p = 0.500 Cannot be separated" in page.text
@@ -169,3 +168,12 @@ def test_runs_scored_on_different_rubrics_have_no_best(tmp_path, shown):
     assert "100%" not in page.text
     assert "buy more" not in page.text
     assert page.table("Runs of main")["B b"]["full"] == "22 of 23 reported total"
+
+
+def test_a_downloaded_chart_says_whose_runs_it_shows_and_keeps_the_credit(varied):
+    page = varied(TASKS)
+    charts = [
+        (page.path.parent / link).read_text(encoding="utf-8") for link in page.links if link.endswith(".svg")
+    ]
+    assert len(charts) == 3
+    assert all("Tasks" in chart and "Varied study. Made up for tests." in chart for chart in charts)

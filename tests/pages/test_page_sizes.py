@@ -67,3 +67,22 @@ def test_a_note_as_long_as_a_log_does_not_swell_its_page(tmp_path):
         build(write_study(tmp_path, runs=[run("a", note=log, missing_reason=log)], verdicts=rows))
     )
     assert "line of output" in pages["a.html"]
+
+
+def test_each_of_many_rubrics_gets_a_page(tmp_path, shown):
+    rubrics = [{"id": f"subject-{n}"} for n in range(9)]
+    rows = [
+        row
+        for n in range(2)
+        for r in rubrics
+        for row in verdicts(f"r{n}", "pf"[n] + "f", "XY", rubric=r["id"])
+    ]
+    config = {"experiments": [{"id": "app", "rubrics": rubrics}]}
+    site = build(write_study(tmp_path, config, runs=[run("r0", "A", 1), run("r1", "B", 2)], verdicts=rows))
+    reached(site)
+    assert (
+        shown(site / "experiments/app/index.html").table("Rubrics of main")["subject-8"]["Best score"]
+        == "50.0% A"
+    )
+    (page,) = site.glob("experiments/app/*subject-8.html")
+    assert shown(page).table("Checks of subject-8 in main")["X"]["B 2 credits"] == "fail"

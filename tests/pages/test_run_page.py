@@ -1,10 +1,7 @@
 def test_a_run_shows_its_cost_prompts_time_and_both_assessments(varied):
     page = varied("experiments/app/runs/b1.html")
     assert "Cost 300 credits The last of its readings Later guidance: 120 credits" in page.text
-    assert (
-        "3 1 build, 0 planned prompts, 2 corrections, 0 clarifications Besides these, 1 self-review"
-        in page.text
-    )
+    assert "3 1 build, 0 planned prompts, 2 corrections, 0 clarifications Apart: 1 self-review" in page.text
     assert "Build time, at most 6 min 0 s At least 4 min 30 s" in page.text
     check = page.table("Checks of Core")["C2 Does thing 2"]
     assert (check["Points"], check["First"], check["Final"]) == ("20", "fail", "pass")

@@ -1,6 +1,6 @@
 """Tables that set an experiment's cohorts side by side, in the only ways that the method allows."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 from benchpub.method.groups import Group
 from benchpub.method.matching import MatchedMean
@@ -14,12 +14,12 @@ from benchpub.pages.tables import Cell, Column, Table, figure, numeric, tabulate
 
 
 def cohorts_table(
-    experiment: ExperimentReport, href: Callable[[Group], str], *, successes_only: bool
+    experiment: ExperimentReport, hrefs: Mapping[Group, str], *, successes_only: bool
 ) -> Table | None:
     return tabulate(
-        f"Cohorts of {experiment.spec.name}",
-        experiment.groups,
-        Column("Cohort", lambda group: text(link(href(group), group.name), labels.pool_reason(group))),
+        f"Other cohorts of {experiment.spec.name}",
+        list(hrefs),
+        Column("Cohort", lambda group: text(link(hrefs[group], group.name), labels.pool_reason(group))),
         numeric("Mean cost", _mean, cells.unit_of(experiment.unit)),
         Column("Of", _basis),
         Column("Runs", lambda group: text(group.overall.counts.describe(successes_only=successes_only))),

@@ -1,6 +1,7 @@
 """The sections of one cohort or pool: its answer first, then the evidence."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from benchpub.method.groups import Group
 from benchpub.method.report import Headline
@@ -24,6 +25,7 @@ from benchpub.pages.page import SearchEntry
 from benchpub.pages.setting_tables import settings_table
 from benchpub.study.config import StudyConfig
 
+MOST_RUBRICS = 6
 COMPARE = "Compare any two settings or runs"
 ON_STAGES = aside("Readings are running totals. Later guidance is the spend after the first assessment.")
 ON_PROMPTS = aside(
@@ -55,26 +57,56 @@ class GroupSections:
 
     def write(self) -> None:
         self._answer()
-        main = main_standings(self.group)
-        for standings in sorted(self.group.standings, key=lambda standings: standings is not main):
-            if len(standings.rows) > 1:
-                self._standings(standings, answered=standings is main and not self.group.gated)
+        self._all_standings(self._scorings_here)
         if self.group.pool and self.brief:
             # Its runs and their checks are with their own cohorts.
             self._settings()
         elif len(self.group.runs) == 1:
             self._runs()
-            self._checks()
+            self._checks(self._scorings_here)
+            self._rubrics_apart()
             self._how_runs_went()
         else:
             self._settings()
-            self._checks()
+            self._checks(self._scorings_here)
+            self._rubrics_apart()
             self._runs()
             self._how_runs_went()
 
     @property
     def _links(self) -> Links:
         return Links(self.draft.path)
+
+    @property
+    def _scorings_here(self) -> Sequence[Scoring]:
+        """Of many rubrics only the main one, and each of the others has a page."""
+        scorings, main = self.group.scorings, main_standings(self.group)
+        return scorings if len(scorings) <= MOST_RUBRICS else [main.scoring if main else scorings[0]]
+
+    def _chart(self, chart: Chart | None, name: str) -> None:
+        self.draft.chart(chart, name, labels.Provenance(self.config, self.group.experiment, self.group.name))
+
+    def _rubrics_apart(self) -> None:
+        here, hrefs = [scoring.rubric.id for scoring in self._scorings_here], {}
+        with self.draft.section("Other rubrics", "rubrics", folded=self.brief):
+            for scoring in self.group.scorings:
+                if scoring.rubric.id not in here and any(
+                    scoring.rubric.id in r.finals for r in self.group.runs
+                ):
+                    branch = self.draft.branch(
+                        f"{scoring.rubric.name} in {self.group.name}", scoring.rubric.id
+                    )
+                    sections = replace(self, draft=branch, brief=False)
+                    sections._all_standings([scoring])
+                    sections._checks([scoring])
+                    hrefs[scoring.rubric.id] = self._links.to(branch.path)
+            self.draft.table(rubrics.rubrics_table(self.group, hrefs))
+
+    def _all_standings(self, scorings: Sequence[Scoring]) -> None:
+        main, wanted = main_standings(self.group), {scoring.rubric.id for scoring in scorings}
+        chosen = [s for s in self.group.standings if s.scoring.rubric.id in wanted and len(s.rows) > 1]
+        for standings in sorted(chosen, key=lambda standings: standings is not main):
+            self._standings(standings, answered=standings is main and not self.group.gated)
 
     def _answer(self) -> None:
         draft, group, answer = self.draft, self.group, answer_of(self.group)
@@ -85,7 +117,7 @@ class GroupSections:
         path = compare_link(group)
         compare = tag("p", "bp-action", link(self._links.to(path), COMPARE)) if path else None
         draft.add(answer and answer.html(compare), labels.versions_note(group))
-        draft.chart(lead_chart(group), "lead", group.name)
+        self._chart(lead_chart(group), "lead")
         draft.add(None if answer else compare)
         where = f"Setting in {labels.experiment_title(group.experiment)}: {group.name}"
         draft.search += [SearchEntry(setting.name, where, draft.anchor) for setting in group.settings]
@@ -101,9 +133,9 @@ class GroupSections:
         with draft.section(*self._of_rubric("Standings", scoring), folded=self.brief and not answered):
             if not answered:
                 draft.add(standings_answer(standings, named=len(group.scorings) > 1).html())
-                draft.chart(cost_score_chart(group, scoring), "frontier", group.name)
+                self._chart(cost_score_chart(group, scoring), "frontier")
             draft.add(note(rubrics.STRUCTURAL) if scoring.rubric.structural else None)
-            draft.chart(rates_chart(standings), "rates", group.name)
+            self._chart(rates_chart(standings), "rates")
             table = standings_tables.standings_table(standings, self._links)
             draft.table(table, standings_tables.standings_aside(standings))
             with draft.section("Paired tests", "paired-tests", folded=True):
@@ -114,7 +146,7 @@ class GroupSections:
         draft, group = self.draft, self.group
         if is_ranked(group):
             with draft.section("Cost by setting", "settings", folded=True):
-                draft.chart(readings_chart(group), "readings", group.name)
+                self._chart(readings_chart(group), "readings")
                 draft.table(settings_table(group, self._links) if group.has_costs else None)
         else:
             with draft.section("Settings", "settings", folded=self.brief):
@@ -125,9 +157,9 @@ class GroupSections:
             table = comparison_tables.comparisons_table(group, self._links)
             draft.table(table, comparison_tables.comparisons_aside(group))
 
-    def _checks(self) -> None:
+    def _checks(self, scorings: Sequence[Scoring]) -> None:
         draft, group = self.draft, self.group
-        for scoring in group.scorings:
+        for scoring in scorings:
             rubric, tables = scoring.rubric, matrix_tables(group, scoring, self._links)
             scored = any(rubric.id in run.finals for run in group.runs)
             if not tables and not (scored and (rubric.gate or rubric.structural)):
@@ -154,10 +186,10 @@ class GroupSections:
         with draft.section("Steps and regressions", "steps", folded=True):
             draft.table(run_tables.steps_table(group, links))
         with draft.section("Cost by stage", "stages", folded=True):
-            draft.chart(stages_chart(group), "stages", group.name)
+            self._chart(stages_chart(group), "stages")
             draft.table(run_tables.stages_table(group, links), ON_STAGES)
         with draft.section("Prompts and build time", "prompts", folded=True):
-            draft.chart(build_time_chart(group), "time", group.name)
+            self._chart(build_time_chart(group), "time")
             draft.table(run_tables.prompts_table(group, links), ON_PROMPTS)
         with draft.section("Failures by cause", "causes", folded=True):
             draft.table(rubrics.failures_table(group))

@@ -38,7 +38,7 @@ LIKE_FOR_LIKE, UNLIKE = badge("Like for like", "good"), badge("Not like for like
 def findings_table(group: Group) -> Table | None:
     """What each dearer setting bought. None where that is nothing for all, and a sentence has said so."""
     findings = group.findings
-    if not findings or {dearer.effect for dearer in findings.dearer} in ({"same"}, {"not shown"}):
+    if not findings or {dearer.effect for dearer in findings.dearer} in ({"same"}, {"varied"}, {"not shown"}):
         return None
     cheapest_for = {s.name: same[0].name for same in findings.same_checks for s in same}
     checks = "gating checks" if len(deciding_rubrics(group.scorings)) < len(group.scorings) else "checks"

@@ -9,6 +9,7 @@ from typing import Self
 from markupsafe import Markup
 
 from benchpub.pages.charts import Chart
+from benchpub.pages.labels import Provenance
 from benchpub.pages.markup import aside, escape, joined, link, say, tag
 from benchpub.pages.page import Heading, Page, SearchEntry
 from benchpub.pages.paths import slug
@@ -16,7 +17,7 @@ from benchpub.pages.tables import Table
 from benchpub.study.output import Output
 
 # In bytes. The rest of a page's 300 KB is for its shell and its sentences.
-ROOM = 220_000
+ROOM = 200_000
 ROOM_FOR_A_TABLE = 50_000
 WHOLE_UP_TO_ROWS = 80
 EXCERPT_ROWS = 12
@@ -27,15 +28,15 @@ _slug = lru_cache(maxsize=256)(slug)
 
 
 class Draft:
-    def __init__(self, path: str, title: str, under: str | None = None, label: str = "") -> None:
+    def __init__(self, path: str, title: str, under: str | None = None, label: Markup | None = None) -> None:
         """`label` is HTML that must stand on each page that this one spills into."""
         self.path, self.title, self.under, self.label = path, title, under, label
         self._headings: list[Heading] = []
         self.search: list[SearchEntry] = []
-        self.files: list[Output] = []
+        self._files: list[Output] = []
         self._anchors: set[str] = set()
         self._parts: list[str] = []
-        self._further: list[Page] = []
+        self._branches: list[Draft] = []
         self._open: list[tuple[str, str, bool, int, int]] = []
         self._room = ROOM
 
@@ -79,25 +80,31 @@ class Draft:
         whole = whole_table(table, room, most_rows=len(table.rows) if main else WHOLE_UP_TO_ROWS)
         self.add(whole or excerpt(table, self._spill(table), room), *after)
 
-    def chart(self, chart: Chart | None, name: str, scope: str = "") -> None:
-        """`scope` says whose runs it shows, for the download, which travels without this page."""
+    def chart(self, chart: Chart | None, name: str, provenance: Provenance) -> None:
         if chart is None:
             return
         stem = self._sibling(f"{name}-chart")
-        source = self.title if scope in self.title else f"{self.title} · {scope}"
-        self.files.append(Output(f"{self._folder}{stem}.svg", chart.download(source)))
+        self._files.append(Output(f"{self._folder}{stem}.svg", provenance.download(chart)))
         drawn = chart.figure(f"{stem}.svg")
         if _size(drawn) <= self._room:
             self.add(drawn)
         else:
-            self._spilled(f"{stem}.html", "Chart", drawn)
-            self.add(tag("p", "bp-more", link(f"{stem}.html", "Open the chart")))
+            self._spilled(f"{stem}.html", f"{chart.title}: {provenance.runs}", drawn)
+            self.add(tag("p", "bp-more", link(f"{stem}.html", f"Chart: {chart.title}")))
+
+    def branch(self, title: str, name: str) -> "Draft":
+        """A further page, for the caller to write and to link to."""
+        return self._branch(f"{self._sibling(name)}.html", title)
 
     def pages(self, description: str | None = None) -> list[Page]:
         """This page, and then those that it spilled into."""
         body, headings, search = "".join(self._parts), tuple(self._headings), tuple(self.search)
         page = Page(self.path, self.title, body, description, headings, search, SCRIPTS, self.under)
-        return [page, *self._further]
+        return [page, *[spilled for branch in self._branches for spilled in branch.pages()]]
+
+    def files(self) -> list[Output]:
+        """What all those pages offer for download."""
+        return [*self._files, *(file for branch in self._branches for file in branch.files())]
 
     @property
     def _folder(self) -> str:
@@ -127,12 +134,15 @@ class Draft:
             self._spilled(names[at], title, scope + table.html(table.rows[start:end]) + pager)
         return names[0]
 
-    def _spilled(self, name: str, title: str, body: str) -> None:
+    def _spilled(self, name: str, title: str, body: Markup) -> None:
+        self._branch(name, title).add(body)
+
+    def _branch(self, name: str, title: str) -> "Draft":
         back = self.path.removeprefix(self._folder) + (f"#{self.anchor}" if self.anchor else "")
-        head = tag("p", "bp-kicker", link(back, self.title)) + tag("h1", "", title)
-        under = self.under or self.path
-        page = Page(self._folder + name, f"{title} · {self.title}", f"{head}{self.label}{body}")
-        self._further.append(page._replace(scripts=SCRIPTS, under=under))
+        branch = Draft(self._folder + name, f"{title} · {self.title}", self.under or self.path, self.label)
+        branch.add(tag("p", "bp-kicker", link(back, self.title)), tag("h1", "", title), self.label)
+        self._branches.append(branch)
+        return branch
 
 
 def whole_table(
@@ -147,9 +157,11 @@ def excerpt(table: Table, whole: str, room: int = ROOM_FOR_A_TABLE) -> Markup:
     """The first rows, with a link to all. They do not sort: their cheapest need not be the table's."""
     sizes = accumulate(map(_size, table.rows[:EXCERPT_ROWS]), initial=_size(table.html(())))
     shown = max(bisect_right(list(sizes), room) - 1, 0)
-    more = link(whole, f"{table.title}: all {len(table.rows):,} rows")
+    more = link(
+        whole, joined([f"See all {len(table.rows):,} rows", tag("span", "bp-visually-hidden", table.title)])
+    )
     if not shown:
-        return tag("p", "bp-more", more)
+        return tag("p", "bp-more", link(whole, table.title))
     rest = tag("p", "bp-more", f"The first {shown} are shown. ", more)
     return table.html(table.rows[:shown], sortable=False) + rest
 

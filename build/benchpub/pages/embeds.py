@@ -72,7 +72,7 @@ def embed(report: Report, kind: str, name: str, group: Group, page: str) -> tupl
         return "", []
     # By this mark, verify finds the block and draws it again.
     mark = Markup(f"<!--embed {kind} {name} {group_key(group)}-->")
-    return mark + joined([*blocks, _source(group, links, of_table=kind == "table")]), outputs
+    return mark + joined([*blocks, _source(group, links)]), outputs
 
 
 def _tables(name: str, group: Group, links: Links) -> list[Markup]:
@@ -85,19 +85,18 @@ def _tables(name: str, group: Group, links: Links) -> list[Markup]:
 
 
 def _charts(report: Report, name: str, group: Group, links: Links) -> tuple[list[Markup], list[Output]]:
-    credit = f"{report.study.config.title} · {labels.experiment_title(group.experiment)} · {group.name}"
+    provenance = labels.Provenance(report.study.config, group.experiment, group.name)
     charts = {
         f"charts/{group_key(group)}/{name}-{number}.svg": chart
         for number, chart in enumerate(filter(None, CHARTS[name](group)), 1)
     }
     figures = [chart.figure(links.to(path)) for path, chart in charts.items()]
-    return figures, [Output(path, chart.download(credit)) for path, chart in charts.items()]
+    return figures, [Output(path, provenance.download(chart)) for path, chart in charts.items()]
 
 
-def _source(group: Group, links: Links, *, of_table: bool) -> Markup:
-    """A chart already says what its costs include."""
-    name = link(
-        links.to(paths.experiment_page(group.experiment.id)), labels.experiment_title(group.experiment)
+def _source(group: Group, links: Links) -> Markup:
+    experiment, includes = group.experiment, labels.cost_includes(group)
+    name = link(links.to(paths.experiment_page(experiment.id)), labels.experiment_title(experiment))
+    return aside(
+        say("From {}, {}.", name, group.name), labels.pool_reason(group), includes and sentence(includes)
     )
-    includes = labels.cost_includes(group) if of_table else None
-    return aside(say("From {}.", name), labels.pool_reason(group), includes and sentence(includes))

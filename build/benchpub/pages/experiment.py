@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from benchpub.method import display
 from benchpub.method.groups import Group
 from benchpub.method.report import ExperimentReport, Report
 from benchpub.pages import across_cohorts, labels, paths
@@ -12,9 +13,11 @@ from benchpub.pages.charts.pairs import pairs_chart
 from benchpub.pages.cohort import GroupSections
 from benchpub.pages.compare import compare_outputs
 from benchpub.pages.draft import Draft
-from benchpub.pages.markup import aside, joined, link, say, tag
+from benchpub.pages.markup import aside, link, listed, say, tag
 from benchpub.pages.page import Page, SearchEntry
 from benchpub.pages.protocol import write_protocol
+from benchpub.study.config import StudyConfig
+from benchpub.study.experiment import Showcase
 from benchpub.study.output import Output
 
 # Past these, the cohorts that do not lead get pages of their own.
@@ -29,26 +32,39 @@ def experiment_outputs(report: Report, experiment: ExperimentReport) -> Iterator
     draft.search.append(SearchEntry(draft.title, f"Experiment {spec.id}. {spec.summary or ''}".strip()))
     lead = experiment.headline.group if experiment.headline else next(iter(experiment.groups), None)
     others = [group for group in experiment.groups if group is not lead]
-    apart = not _fit_one_page(others)
-    draft.add(tag("p", "bp-kicker", "Demonstration" if spec.demonstration else "Experiment"))
-    draft.add(tag("h1", "", spec.name), tag("p", "bp-lede", spec.summary) if spec.summary else None, label)
-    if spec.showcase:
-        draft.add(Markup('<p><a class="bp-button" href="showcase.html">Open the showcase</a></p>'))
-    if lead is None:
-        draft.add(tag("p", "bp-muted", "No run has been registered yet.") if not spec.demonstration else None)
-    elif not others:
-        draft.add(aside("Cohort: ", lead.name) if lead.cohorts[0].title else None)
-        GroupSections(draft, lead, report.study.config, experiment.headline, brief=False).write()
-    else:
+    apart = [] if _fit_one_page(others) else others
+    _write_opening(draft, experiment)
+    if lead and others:
         _write_groups(draft, report, experiment, [lead] if apart else [lead, *others])
-    _write_repeats(draft, experiment)
+        _write_other_cohorts(draft, report, experiment, apart)
+    elif lead:
+        draft.add(aside("Cohort:", lead.name) if lead.cohorts[0].title else None)
+        _write_group(draft, report, experiment, lead)
+    _write_repeats(draft, report.study.config, experiment)
     _write_matched_means(draft, experiment)
     write_protocol(draft, report, experiment)
     yield from draft.pages(spec.summary)
-    yield from draft.files
-    for group in others if apart else ():
+    yield from draft.files()
+    for group in apart:
         yield from _group_outputs(report, experiment, group)
     yield from compare_outputs(report, experiment)
+
+
+def _write_opening(draft: Draft, experiment: ExperimentReport) -> None:
+    spec = experiment.spec
+    draft.add(tag("p", "bp-kicker", "Experiment"), tag("h1", "", spec.name))
+    draft.add(tag("p", "bp-lede", spec.summary) if spec.summary else None, draft.label)
+    if spec.showcase:
+        draft.add(_showcase_link(spec.showcase, Links(draft.path).to(paths.showcase_page(spec.id))))
+    if not experiment.runs and not spec.demonstration:
+        draft.add(tag("p", "bp-muted", "No run has been registered yet."))
+
+
+def _showcase_link(showcase: Showcase, href: str) -> Markup:
+    shots = display.counted(len(showcase.screenshots), "screenshot") if showcase.screenshots else None
+    holds = listed(list(filter(None, (shots, showcase.reference and "the reference itself, to try"))))
+    about = holds and aside(say("It holds {}.", holds))
+    return tag("div", "bp-answer", tag("p", "bp-verdict", link(href, "See the showcase")), about)
 
 
 def _fit_one_page(groups: list[Group]) -> bool:
@@ -62,27 +78,26 @@ def _group_name(group: Group) -> str:
     return paths.slug(f"{'pool' if group.pool else 'cohort'}-{group.id}")
 
 
-def _write_groups(draft: Draft, report: Report, experiment: ExperimentReport, shown: list[Group]) -> None:
-    """The first of `shown` leads. Any that is not among them has its own page."""
-    config = report.study.config
+def _write_group(
+    draft: Draft, report: Report, experiment: ExperimentReport, group: Group, *, brief: bool = False
+) -> None:
+    GroupSections(draft, group, report.study.config, experiment.headline, brief).write()
 
-    def href(group: Group) -> str:
-        return f"#{_group_name(group)}" if group in shown else f"{_group_name(group)}.html"
 
-    if len(experiment.groups) <= MOST_GROUPS:
-        chips = joined(link(href(group), group.name) for group in dict.fromkeys([*shown, *experiment.groups]))
-        draft.add(say('<nav class="bp-chips" aria-label="Cohorts">{}</nav>', chips))
-    for group in shown:
+def _write_groups(draft: Draft, report: Report, experiment: ExperimentReport, groups: list[Group]) -> None:
+    """The first of them leads."""
+    for group in groups:
         with draft.section(group.name, _group_name(group)):
-            GroupSections(draft, group, config, experiment.headline, brief=group is not shown[0]).write()
-    if len(shown) < len(experiment.groups):
-        with draft.section("All cohorts", "cohorts"):
-            table = across_cohorts.cohorts_table(
-                experiment,
-                lambda group: f"index.html{href(group)}" if group in shown else href(group),
-                successes_only=config.successes_only,
-            )
-            draft.table(table, aside("Each ran under its own conditions, so their means do not compare."))
+            _write_group(draft, report, experiment, group, brief=group is not groups[0])
+
+
+def _write_other_cohorts(
+    draft: Draft, report: Report, experiment: ExperimentReport, others: list[Group]
+) -> None:
+    hrefs = {group: f"{_group_name(group)}.html" for group in others}
+    table = across_cohorts.cohorts_table(experiment, hrefs, successes_only=report.study.config.successes_only)
+    with draft.section("Other cohorts", "cohorts"):
+        draft.table(table, aside("Each ran under its own conditions, so their means do not compare."))
 
 
 def _group_outputs(report: Report, experiment: ExperimentReport, group: Group) -> list[Page | Output]:
@@ -92,18 +107,22 @@ def _group_outputs(report: Report, experiment: ExperimentReport, group: Group) -
     draft = Draft(path, title, under=paths.experiment_page(spec.id), label=label)
     draft.search.append(SearchEntry(title))
     draft.add(tag("p", "bp-kicker", "Pool" if group.pool else "Cohort"), tag("h1", "", group.name), label)
-    GroupSections(draft, group, report.study.config, experiment.headline, brief=False).write()
-    return [*draft.pages(), *draft.files]
+    _write_group(draft, report, experiment, group)
+    return [*draft.pages(), *draft.files()]
 
 
-def _write_repeats(draft: Draft, experiment: ExperimentReport) -> None:
+def _write_repeats(draft: Draft, config: StudyConfig, experiment: ExperimentReport) -> None:
     names = {group.id: group.name for group in experiment.cohorts}
     with draft.section("Repeat pairs", "repeats"):
         for repeats in experiment.repeats:
             original, repeat = names[repeats.original_cohort], names[repeats.repeat_cohort]
             where = f"Within {original}" if original == repeat else f"{original}, repeated in {repeat}"
             draft.add(tag("p", "", f"{where}: {repeats.progress}."))
-            draft.chart(pairs_chart(repeats, experiment.unit), "pairs", where)
+            draft.chart(
+                pairs_chart(repeats, experiment.unit),
+                "pairs",
+                labels.Provenance(config, experiment.spec, where),
+            )
             draft.table(across_cohorts.pairs_table(repeats, experiment.unit, Links(draft.path)))
 
 

@@ -159,7 +159,10 @@ def _along_frontier(standings: Standings, among: str) -> tuple[Markup, Markup]:
     cheap, best = standings.frontier[0], standings.frontier[-1]
     if cheap.rank == best.rank:
         verdict = say("No. {} cost least, and no setting{} scored better.", _names(standings.frontier), among)
-        return verdict, say("The whole frontier is {}.", _scored(standings, best))
+        return verdict, say(
+            "The best value was {}.",
+            listed([_scored(standings, row) for row in standings.frontier[:4]], len(standings.frontier), 3),
+        )
     span = say("The frontier runs from {} to {}.", _scored(standings, cheap), _scored(standings, best))
     if not standings.separates(best, cheap):
         unclear = "Not measurably. The data cannot separate the cheapest setting{}, {}, from the best, {}."
@@ -176,10 +179,12 @@ def _along_frontier(standings: Standings, among: str) -> tuple[Markup, Markup]:
 def _ties(standings: Standings) -> Markup:
     """Who else might be first."""
     contenders = [row for row in standings.rows if row.best_rank == 1]
-    if len(contenders) < 2:
+    if all(row.rank == 1 for row in contenders):
         return Markup()
-    tie = say("The data cannot rule out first place for {}", display.counted(len(contenders), "setting"))
-    cheapest = next((row for row in standings.frontier if row.best_rank == 1), None)
-    return say(
-        "{}{}.", tie, say("; the cheapest of them is {}", _scored(standings, cheapest)) if cheapest else ""
-    )
+    tie = f"The data cannot rule out first place for {len(contenders):,} settings"
+    priced = [row for row in contenders if row.summary.complete]
+    if len(priced) < 2:
+        return say("{}.", tie)
+    cheapest = min(priced, key=lambda row: row.summary.mean or 0)
+    among = "" if len(priced) == len(contenders) else " with a full cost"
+    return say("{}; the cheapest of them{} is {}.", tie, among, _scored(standings, cheapest))

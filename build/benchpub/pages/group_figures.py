@@ -38,7 +38,7 @@ def best_score(group: Group) -> str | None:
         f"{label} on {rubric.name}" if len(group.scorings) > 1 else label,
         standings.show(best),
         listed([row.summary.name for row in standings.rows if row.rank == 1], most=2),
-        interval and f"{interval} (95% interval, {display.counted(best.tasks or 0, 'task')})",
+        interval and f"95% interval {interval}, on {display.counted(best.tasks or 0, 'task')}",
         "Lower is better" if rubric.lower_is_better else None,
         "A reported total" if best.reported else None,
         "Structure only" if rubric.structural else None,

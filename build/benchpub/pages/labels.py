@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -9,7 +10,9 @@ from benchpub.method.conditions import SHOWN_OF_A_HASH
 from benchpub.method.groups import Group
 from benchpub.method.summaries import Summary
 from benchpub.pages.cells import sample
+from benchpub.pages.charts import Chart
 from benchpub.pages.markup import badge, escape, joined, listed, note, say, sentence, tag
+from benchpub.study.config import StudyConfig
 from benchpub.study.experiment import Experiment
 
 SUCCESSES_ONLY = "Failed runs were not all published"
@@ -85,3 +88,17 @@ def mean_basis(summary: Summary) -> str:
 
 def cost_includes(group: Group) -> str | None:
     return group.cost_includes and f"Includes: {group.cost_includes}"
+
+
+class Provenance(NamedTuple):
+    """What a chart's download must say, since it travels without its page."""
+
+    config: StudyConfig
+    experiment: Experiment
+    runs: str
+    """Whose runs it shows, for a chart that does not know."""
+
+    def download(self, chart: Chart) -> bytes:
+        scope = None if chart.scope else f"{experiment_title(self.experiment)}, {self.runs}"
+        parts = filter(None, (scope, self.config.title, self.config.credit))
+        return chart.download(" ".join(map(sentence, parts)))

@@ -148,7 +148,7 @@ def _annotate(marks: list[list[str]], column: int, assessed: Assessed) -> set[in
 def _totals(runs: Sequence[Assessed]) -> str:
     lines: dict[str, list[Scorecard | None]] = {
         "First assessment": [run.first for run in runs],
-        "Score": [run.card for run in runs],
+        "Final score": [run.card for run in runs],
     }
     span = 2 if runs[0].card.scoring.common_weight is None else 1
     return "".join(

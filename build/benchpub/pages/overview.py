@@ -50,7 +50,7 @@ def overview_outputs(report: Report, intro: Page | None) -> Iterator[Page | Outp
     page, *further = draft.pages(config.description)
     yield _with_intro(page, intro) if intro else page
     yield from further
-    yield from draft.files
+    yield from draft.files()
 
 
 def _byline(config: StudyConfig) -> Markup | None:
@@ -84,7 +84,10 @@ def _write_experiments(draft: Draft, report: Report) -> None:
     elif experiments:
         draft.add(cards(experiments, successes_only=successes_only))
     if len(report.measured) == 1 and (headline := report.measured[0].headline):
-        draft.chart(lead_chart(headline.group), "lead", headline.group.name)
+        group = headline.group
+        draft.chart(
+            lead_chart(group), "lead", labels.Provenance(report.study.config, group.experiment, group.name)
+        )
 
 
 def _corrections(config: StudyConfig) -> Table | None:

@@ -1,6 +1,6 @@
 """What a reader must know of a rubric: its gate, its waivers, and the checks that may be at fault."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
@@ -8,9 +8,20 @@ from benchpub.method import display
 from benchpub.method.failures import Suspect
 from benchpub.method.groups import Group
 from benchpub.method.scoring import Scoring
-from benchpub.pages.markup import NAMED_IN_A_LIST, aside, clipped, joined, listed, note, say, sentence, tag
-from benchpub.pages.tables import Column, Table, count, numeric, tabulate, text
-from benchpub.study.experiment import Gate
+from benchpub.pages.markup import (
+    NAMED_IN_A_LIST,
+    aside,
+    clipped,
+    joined,
+    link,
+    listed,
+    note,
+    say,
+    sentence,
+    tag,
+)
+from benchpub.pages.tables import Cell, Column, Table, count, numeric, tabulate, text
+from benchpub.study.experiment import Gate, Rubric
 
 FEW = NAMED_IN_A_LIST
 STRUCTURAL = "These checks look at structure. A pass says nothing of behaviour."
@@ -66,6 +77,25 @@ def suspects_table(group: Group) -> Table | None:
         Column("Step", lambda s: text(s.step)),
         numeric("Responding settings", lambda s: count(s.settings)),
         Column("Outcome", lambda s: text("Failed" if s.failed else "Never exercised")),
+    )
+
+
+def rubrics_table(group: Group, hrefs: Mapping[str, str]) -> Table | None:
+    """Of the rubrics that have pages of their own."""
+    ranked = {standings.scoring.rubric.id: standings for standings in group.standings if standings.rows[1:]}
+
+    def best(rubric: Rubric) -> Cell | None:
+        if not (standings := ranked.get(rubric.id)):
+            return None
+        first = [row.summary.name for row in standings.rows if row.rank == 1]
+        return text(standings.show(standings.rows[0]), listed(first, most=2))
+
+    return tabulate(
+        f"Rubrics of {group.name}",
+        [scoring.rubric for scoring in group.scorings if scoring.rubric.id in hrefs],
+        Column("Rubric", lambda rubric: text(link(hrefs[rubric.id], rubric.name))),
+        numeric("Checks", lambda rubric: count(len(rubric.checks) or None)),
+        Column("Best score", best),
     )
 
 

@@ -78,9 +78,7 @@ def _prompts(prompts: Prompts) -> str:
         "Authoring prompts",
         display.number(prompts.authoring),
         ", ".join(kind(count, noun) for noun, count in kinds.items()),
-        None
-        if prompts.self_reviews is None
-        else f"Besides these, {kind(prompts.self_reviews, 'self-review')}",
+        None if prompts.self_reviews is None else f"Apart: {kind(prompts.self_reviews, 'self-review')}",
     )
 
 

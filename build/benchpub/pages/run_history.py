@@ -27,13 +27,12 @@ def assessments_table(run: Run) -> Table | None:
     def since(card: Scorecard) -> Cell | None:
         change = changes.get(id(card))
         cell = change and cells.change_cell(change)
-        return cell and change and cells.with_remark(cell, f"against {card_name(change.before)}")
+        return cell and change and cells.with_remark(cell, card.step and f"since {card_name(change.before)}")
 
     return tabulate(
         "Assessments",
         run.cards,
-        Column("Assessment", lambda card: text(card_name(card))),
-        Column("Rubric", lambda card: text(card.rubric.name) if several else None),
+        Column("Assessment", lambda card: text(card_name(card), card.rubric.name if several else None)),
         numeric("Score", cells.score_cell),
         Column("Checks", since),
     )

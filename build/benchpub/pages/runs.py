@@ -11,7 +11,7 @@ from benchpub.method.runs import NOT_COMPLETED, Run
 from benchpub.pages import cells, labels, paths, rubrics, run_history
 from benchpub.pages.cells import Links
 from benchpub.pages.draft import Draft
-from benchpub.pages.markup import escape, facts, note, sentence
+from benchpub.pages.markup import escape, facts, note, sentence, tag
 from benchpub.pages.page import Page
 from benchpub.pages.run_checks import CheckRows
 from benchpub.pages.run_figures import RunFigures
@@ -94,7 +94,10 @@ class RunPages:
         for name, title in self._facts.items():
             value = run.facts[name]
             if value is not None and not (name == "missing_reason" and value == run.cost.reason):
-                yield title, cells.written(value)
+                yield (
+                    title,
+                    tag("span", "bp-hash", value) if name == "prompt_sha256" else cells.written(value),
+                )
         if original := self._runs.get(run.facts.get("repeats") or ""):
             yield "Repeats", Links(path).run(original)
         if repeat := self._repeats.get(run.id):

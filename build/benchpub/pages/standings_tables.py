@@ -22,24 +22,17 @@ def standings_table(standings: Standings, links: Links) -> Table | None:
     rows, rubric = standings.rows, standings.scoring.rubric
     unit, costed = rows[0].summary.unit, any(row.summary.mean is not None for row in rows)
     contested = sum(row.summary.complete for row in rows) > 1
-    tied = any(row.best_rank != row.worst_rank for row in rows)
     tasks = rows[0].tasks if len({row.tasks for row in rows}) == 1 else None
-    partly = any(row.summary.at_least for row in rows)
-    single = all(len(row.scores) == 1 for row in rows)
-    of_score = (
-        "lower is better" if rubric.lower_is_better else tasks and f"of {display.counted(tasks, 'task')}"
-    )
+    single, partly = all(len(row.scores) == 1 for row in rows), any(row.summary.at_least for row in rows)
+    denominator = f"of {display.counted(tasks, 'task')}" if tasks else None
+    of_score = "lower is better" if rubric.lower_is_better else denominator
     of_cost = joined([cells.unit_of(unit), "n = 1" * single], ", ")
     return tabulate(
         f"Standings on {rubric.name}",
         rows,
         Column("Setting", lambda row: _name(row, links, on_frontier=contested and row.on_frontier)),
-        numeric("Rank", lambda row: count(row.rank) if len(rows) > 1 else None),
-        numeric("Could be", lambda row: _ranks(row) if tied else None),
-        numeric(
-            "Pass rate" if standings.is_pass_rate else "Score", partial(_score, standings), of_score or None
-        ),
-        numeric("95% interval", _interval),
+        numeric("Rank", lambda row: _rank(row) if len(rows) > 1 else None),
+        numeric("Pass rate" if standings.is_pass_rate else "Score", partial(_score, standings), of_score),
         numeric("Tasks", lambda row: None if tasks else count(row.tasks)),
         numeric("Runs", lambda row: None if single and costed else count(len(row.scores))),
         numeric("Mean cost", lambda row: cells.mean_cell(row.summary) if costed else None, of_cost),
@@ -52,11 +45,11 @@ def standings_aside(standings: Standings) -> Markup:
     ranges = None
     if any(row.best_rank != row.worst_rank for row in standings.rows):
         basis = "paired tests on the same tasks" if standings.results else "the intervals"
-        ranges = f"“Could be” gives the ranks that {basis} cannot rule out."
+        ranges = f"Under a rank are the places that {basis} cannot rule out."
     unscored = listed([summary.name for summary in standings.unscored])
     return aside(
         ranges,
-        "Intervals are Wilson's, over tasks and not trials."
+        "Under a rate is its 95% Wilson interval, over tasks."
         if any(r.interval for r in standings.rows)
         else None,
         unscored and say("Not ranked, for lack of a completed run scored on this rubric: {}.", unscored),
@@ -69,8 +62,9 @@ def _name(row: Standing, links: Links, *, on_frontier: bool) -> Cell | None:
     return text(name, FRONTIER if on_frontier else None)
 
 
-def _ranks(row: Standing) -> Cell:
-    return figure(" to ".join(f"{n:,}" for n in sorted({row.best_rank, row.worst_rank})), row.best_rank)
+def _rank(row: Standing) -> Cell:
+    places = f"{row.best_rank:,}\xa0to\xa0{row.worst_rank:,}" if row.best_rank != row.worst_rank else None
+    return figure(f"{row.rank:,}", row.rank, places)
 
 
 def _only_run(row: Standing) -> Run | None:
@@ -81,15 +75,11 @@ def _score(standings: Standings, row: Standing) -> Cell:
     remarks = ["reported total"] if row.reported else []
     if run := _only_run(row):
         remarks = cells.score_remarks(run.finals[standings.scoring.rubric.id], publisher=False)
-    return figure(standings.show(row), row.score, ", ".join(remarks))
+    return figure(standings.show(row), row.score, joined([interval_text(row), ", ".join(remarks)], "<br>"))
 
 
 def interval_text(row: Standing) -> str | None:
-    return row.interval and " to ".join(map(display.percent, row.interval))
-
-
-def _interval(row: Standing) -> Cell | None:
-    return row.interval and figure(interval_text(row) or "", row.interval[0])
+    return row.interval and "\xa0to\xa0".join(map(display.percent, row.interval))
 
 
 def _per_task(row: Standing) -> Cell | None:
