@@ -54,7 +54,8 @@ def main():
             found = len({(line.top + line.height // 2) // step for line in hits})
             took = time.process_time() - start
             print(
-                f"| {size} px | {ink} on {paper} | {kind.upper()}, 1440 × {height} | {found} of {len(secrets)} | {took:.1f} s |"
+                f"| {size} px | {ink} on {paper} | {kind.upper()}, 1440 × {height} "
+                f"| {found} of {len(secrets)} | {took:.1f} s |"
             )
 
 

@@ -68,6 +68,7 @@ def secrets(rng: random.Random) -> list[Secret]:
         "path": [
             ("/home/{}/runs/out.log", name()),
             ("/Users/{}/Desktop", name()),
+            ("//{}/share/run.log", name()),
             ("C:\\Users\\{}\\run", name()),
             ("c:/users/{}/AppData/x.txt", name()),
             ("\\\\{}\\share\\run.log", name()),
@@ -183,6 +184,8 @@ def harmless(rng: random.Random) -> list[str]:
         *("org.apache.pulsar.client.internal", "threading.local()", ".env.local", "settings.local.json"),
         *(
             "sk-learn-pipeline-regression-test",
+            "sk-model-4-light-instruct2025",
+            "System.Internal",
             "scikit-learn__scikit-learn-10297",
             "task-manager-with-two-views",
         ),

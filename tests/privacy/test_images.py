@@ -158,6 +158,11 @@ def test_a_material_that_cannot_be_cleared_needs_a_sign_off_and_keeps_its_bytes(
     assert data in [path.read_bytes() for path in site.rglob("a.png*")]
 
 
+def test_a_reference_must_be_text(tmp_path):
+    config = {"experiments": [{"id": "app", "showcase": {"reference": "assets/a.png"}}]}
+    assert "must be an HTML file" in refusal(showcase(tmp_path, encoded(noise()), config=config))
+
+
 def test_a_material_must_have_its_declared_hash(tmp_path):
     root = showcase(tmp_path, b"A prompt", config=material("assets/a.png", sha256="ab" * 32))
     assert "not the one declared" in refusal(root)

@@ -2,11 +2,14 @@
 
 import json
 import random
+import re
 
 import pytest
 
 from benchpub.privacy.redactor import Redactor
 from benchpub.reading import sanitise
+from benchpub.study.config import StudyConfig
+from benchpub.study.problems import Problems
 from privacy import corpus, reader
 from support import build, cli, row, rows, run, write_study
 
@@ -103,7 +106,8 @@ def test_the_gate_alone_stops_a_leak_from_each_place(tmp_path, monkeypatch, plac
 
 def test_only_declared_columns_and_referenced_files_go_out(tmp_path):
     files = {
-        "site_src/notes.md": "+++\nby = 'front-secret'\n+++\n# Notes\n\nA <!-- comment-secret\n--> `<!-- code -->`\n\n"
+        "site_src/notes.md": "+++\nby = 'front-secret'\n+++\n# Notes\n\n    [a](../assets/stray.txt)\n\n"
+        "    <!-- indented-secret -->\n\nA <!-- comment-secret\n--> `<!-- code -->`\n\n"
         "```\n<!-- fenced -->\n```\n\n[Prompt](../assets/my%20prompt.txt)\n\n[unused]: ../assets/stray.txt\n",
         "site_src/.draft.md": "dot-secret",
         "site_src/stray.txt": "stray-secret",
@@ -150,6 +154,24 @@ def test_a_file_from_the_wrong_place_is_refused(tmp_path, file, cause):
     assert cause in refusal(root, "mary")
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "- a ` b\n- <!-- hidden --> c `",
+        "| a | b | c |\n|---|---|---|\n| ` | <!-- hidden --> | ` |",
+        "<!-- ` --> a <!-- hidden --> `",
+        "<!--\n```\nhidden\n-->\n\n<!-- hidden -->\n\n```",
+        "```\n<!-- hidden -->",
+        "\ufeff---\r\nby: hidden\r\n---\r\nA <!-- a\r\n\r\nhidden -->",
+    ],
+)
+def test_a_stray_backtick_exposes_no_comment_and_lines_keep_their_numbers(tmp_path, page):
+    study(tmp_path, files={"site_src/a.md": page})
+    (source,) = sanitise.sanitise(tmp_path, StudyConfig(), {}, {}, Problems()).pages
+    assert "hidden" not in source.markdown
+    assert source.markdown.count("\n") == page.count("\n")
+
+
 def test_a_page_cannot_link_to_the_raw_table(tmp_path):
     root = study(tmp_path, files={"site_src/a.md": "# A\n\n[Data](../data/runs.csv)"})
     assert "site_src/a.md:3: data/runs.csv holds what the allowlist drops" in refusal(root)
@@ -178,9 +200,7 @@ def test_a_rewritten_id_still_matches_in_tables_config_and_prose(tmp_path):
         tmp_path,
         ["Quillon", "cost"],
         {"experiments": [{"id": "quillon-app", "cohorts": [{"id": "Quillon first"}]}]},
-        {
-            "site_src/a.md": '# A\n\nQuillon: it took {{ mean_cost("quillon-app", "Quillon first") }}.\n\nQuillon(s)'
-        },
+        {"site_src/a.md": 'Quillon: it took {{ mean_cost("quillon-app", "Quillon first") }}.\n\nQuillon(s)'},
         runs=[
             run(name, cost=cost, experiment="quillon-app", cohort="Quillon first")
             for name, cost in (("a", 221), ("b", 281))
@@ -195,9 +215,13 @@ def test_a_rewritten_id_still_matches_in_tables_config_and_prose(tmp_path):
 
 
 def test_a_link_to_a_private_place_loses_its_target_and_keeps_its_text(tmp_path):
-    page = "# A\n\n[The plan](https://acme.sharepoint.com/x), [the app][1], <https://wiki.corp/a>\n\n[1]: http://10.1.2.3/a\n"
+    page = "[The plan](https://acme.sharepoint.com/x), [the app][1], [me](mailto:mary@acme.io)"
+    page += "\n\n[1]: http://10.1.2.3/a\n"
     site = build(study(tmp_path, files={"site_src/a.md": page}))
-    assert "The plan, the app, " in (site / "a.html").read_text(encoding="utf-8")
+    links = re.findall(
+        r"<a ([^>]*)>(?:The plan|the app|me)</a>", (site / "a.html").read_text(encoding="utf-8")
+    )
+    assert ["href" in attributes for attributes in links] == [False] * 3
 
 
 @pytest.mark.parametrize(
@@ -271,6 +295,7 @@ def test_a_term_that_the_site_itself_uses_is_stripped_from_the_authors_text_only
         "main",
         "pass",
         "Grid",
+        "Helvetica",
         "Squidfunk",
         "1234",
         "run",

@@ -30,6 +30,12 @@ def test_every_kind_is_redacted_in_every_encoding_and_its_sentence_stays(encodin
         assert "[redacted" in scrubbed
 
 
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_letter_case_hides_nothing(case):
+    redactor = Redactor(TERMS)
+    assert [each for each in SECRETS if case(each.needle) in redactor.scrub(case(each.text))] == []
+
+
 def test_look_alikes_survive():
     redactor = Redactor(TERMS)
     texts = [text for seed in range(20) for text in corpus.harmless(random.Random(seed))]
@@ -73,6 +79,9 @@ def test_terms_match_as_words_in_any_spelling(text, expected):
         ("Bearer\u00a0abcDEF123456789 x", "Bearer\u00a0[redacted key] x"),
         ("https://example.com/?to=https://acme.okta.com/a", "[redacted link]"),
         ("example.com/?to=wiki.corp/a b", "example.com/?to=[redacted host] b"),
+        ("git clone https://ci:ab/cd@github.com/a/b now", "git clone [redacted link] now"),
+        ("run --api-key 0f3a9c1d77b2e640 -v", "run --api-key [redacted key] -v"),
+        ("token=Your7kXxxXjDhwv8Umik", "token=[redacted key]"),
         ("<mary@acme.io>", "<[redacted email]>"),
     ],
 )

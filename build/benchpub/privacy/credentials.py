@@ -13,7 +13,7 @@ _KEYS = {
     "github_pat_": r"\w{20,}",
     "glpat-": r"[\w.-]{19,}\w",
     "(?:xox[abeoprs]|xapp)-": r"[\w-]{10,}",
-    "(?:AKIA|ASIA)": r"[A-Z0-9]{16,}",
+    "(?:AKIA|(?-i:ASIA))": r"[A-Z0-9]{16,}",
     "AIza": r"[\w-]{30,}",
     "GOCSPX-": r"[\w-]{20,}",
     r"ya29\.": r"[\w.-]{20,}",
@@ -21,12 +21,13 @@ _KEYS = {
     "(?:xai|pplx|tvly|nvapi)-": r"[A-Za-z0-9][\w-]{29,}",
     "pypi-Ag": r"[\w-]{30,}",
     "dapi": r"[0-9a-f]{32}",
-    r"SG\.": r"[\w-]{16,}\.[\w-]{16,}",
+    r"(?-i:SG)\.": r"[\w-]{16,}\.[\w-]{16,}",
 }
 _NAMES = (
     "(?:api|access|account|private|subscription|secret)(?:_|-| )?key|secret|token|password|passwd|pwd|sig"
 )
-_STAND_IN = re.compile(r"(?i)^[$<{%\[(]|^your|xxxx|\*\*\*|\.\.\.|^[\w.]+[(\[]")
+_SCHEMES = "(?:bearer|authorization: (?:basic|token)|--api-key|--token) "
+_STAND_IN = re.compile(r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]")
 _WORD_IN_CODE = re.compile(r"(?i)(?:[a-z_.]*(?:pass|pwd)[a-z_]*|true|false|none|null|[a-z_]+(?:\.\w+)+)\W*")
 
 
@@ -45,31 +46,30 @@ def _is_secret(match: re.Match[str]) -> bool:
 
 def _is_random(match: re.Match[str]) -> bool:
     """Tells a key from an id that starts alike, such as `sk-learn-pipeline-regression`."""
-    body = match[0][3:]
-    return bool(re.search(r"[A-Z0-9]|[a-z]{16}", body) and re.search("[A-Za-z0-9]{10}", body))
+    return bool(re.search(r"[A-Za-z0-9]{16}|[a-z]\d*[A-Z]|\d{10}", match[0][3:]))
 
 
 CREDENTIALS = (
     Rule(
         "key",
-        tuple(rf"(?:^|[^a-z0-9])(?-i:{start})[\w./+-]{{10}}" for start in _KEYS),
-        rf"(?<![A-Za-z0-9])(?:{'|'.join(start + rest for start, rest in _KEYS.items())})",
+        tuple(rf"(?:^|[^a-z0-9]){start}[\w./+-]{{10}}" for start in _KEYS),
+        rf"(?i)(?<![a-z0-9])(?:{'|'.join(start + rest for start, rest in _KEYS.items())})",
         _is_random,
     ),
     # A client secret of Microsoft Entra.
     Rule("key", (r"\dQ~",), r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,34}"),
     # A JSON Web Token, signed or not.
-    Rule("key", (r"eyJ[\w-]{8}",), r"(?<![A-Za-z0-9])eyJ[\w-]{8,2000}+\.[\w-]{8,}+(?:\.[\w-]++){0,3}"),
+    Rule("key", (r"eyJ[\w-]{8}",), r"(?i)(?<![a-z0-9])eyJ[\w-]{8,2000}+\.[\w-]{8,}+(?:\.[\w-]++){0,3}"),
     Rule(
         "key",
         ("private key",),
-        r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?i)-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
         r"(?:(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{0,40}-----|(?:(?:\s|\\[nr])*+[A-Za-z0-9+/=]{16,}+)*+)",
     ),
     Rule(
         "key",
-        ("bearer ", "authorization: basic "),
-        r"(?i)\b(?P<name>bearer|authorization: basic) ++(?P<value>[\w~+/=-]{12,}+(?:\.[\w~+/=-]++)*+)",
+        (_SCHEMES,),
+        rf"(?i)(?<!\w)(?P<name>{_SCHEMES}) *+(?P<value>[\w~+/=-]{{12,}}+(?:\.[\w~+/=-]++)*+)",
         _is_secret,
     ),
     Rule(

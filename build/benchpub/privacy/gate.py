@@ -10,11 +10,11 @@ import pyarrow as pa
 from blake3 import blake3
 
 from benchpub.privacy.image_metadata import image_format
-from benchpub.privacy.passages import CUTS, LINES, csv_texts, parquet_texts, without_drawings
+from benchpub.privacy.passages import CUTS, LINES, csv_texts, document_text, parquet_texts
 from benchpub.privacy.redactor import TERM, Finding, Redactor, described
 from benchpub.privacy.rules import EMBEDDED
 from benchpub.study.loaded import StudyFile
-from benchpub.study.problems import SHOWN_OF_A_KIND, Place, Problem
+from benchpub.study.problems import Place, Problem
 
 THUMBNAILS = "thumbnails/"
 SHORTEST_TELLING_NUMBER = 9
@@ -102,17 +102,12 @@ class Gate:
                 yield from ((Place(path, column=column), each) for each in found if self._counts(each, ""))
 
     def _in_text(self, path: str, suffix: str, data: bytes) -> Iterator[Hit]:
-        shown = 0
+        line, counted = 1, 0
         for start, passage in CUTS.get(suffix, LINES).passages(data, self._screen):
-            for finding in (self._in_short_passage if len(passage) < 4000 else self._in_passage)(
-                suffix, passage
-            ):
-                shown += 1
-                # Counting lines for each of a million hits would take hours.
-                yield (
-                    Place(path, data.count(b"\n", 0, start) + 1 if shown <= SHOWN_OF_A_KIND else None),
-                    finding,
-                )
+            look = self._in_short_passage if len(passage) < 4000 else self._in_passage
+            for finding in look(suffix, passage):
+                line, counted = line + data.count(b"\n", counted, start), max(start, counted)
+                yield Place(path, line), finding
 
     def _in_passage(self, suffix: str, passage: bytes) -> tuple[Finding, ...]:
         texts = CUTS.get(suffix, LINES).decode(passage.decode())
@@ -124,7 +119,7 @@ class Gate:
 
         if finding.kind == EMBEDDED.kind:
             return not any(finding.value[-200:].encode() in file.data for file in self._files.values())
-        if suffix in ("css", "js") and is_own_code(finding.value):
+        if suffix in ("css", "js", "svg") and is_own_code(finding.value):
             return False
         if finding.kind != TERM:
             return True
@@ -134,16 +129,6 @@ class Gate:
     def _leak(self, place: Place, finding: Finding) -> Problem:
         message = f"This would publish {described(finding.kind)}, so nothing was published."
         return Problem("error", "leak", place, message, WAY_OUT).scrubbed(self._redactor.scrub)
-
-
-def document_text(data: bytes) -> str | None:
-    """None unless it is UTF-8 text. PDF, PostScript and RTF can be, and still hide what they show."""
-    if b"\0" in data or data.lstrip().startswith((b"%PDF", b"%!PS", b"{\\rtf")):
-        return None
-    try:
-        return without_drawings(data.decode())
-    except UnicodeDecodeError:
-        return None
 
 
 def _is_bare_image(data: bytes) -> bool:

@@ -29,7 +29,13 @@ PRIVATE_PATHS = (
     *("chatgpt.com/c/", "chatgpt.com/codex/tasks/", "chat.openai.com/c/", "gemini.google.com/app/"),
     *("claude.ai/chat/", "claude.ai/project/", "claude.ai/code/", "app.devin.ai/sessions/"),
     *("app.slack.com/client/", "notion.so/", "linear.app/", "app.asana.com/", "dropbox.com/s"),
-    *("figma.com/file/", "figma.com/design/", "discord.com/api/webhooks/"),
+    *("figma.com/file/", "figma.com/design/", "lovable.dev/projects/"),
+    *(
+        "copilot.microsoft.com/chats/",
+        "copilot.microsoft.com/tasks/",
+        "jules.google.com/task/",
+        "discord.com/api/webhooks/",
+    ),
 )
 PRIVATE_ENDINGS = ("internal", "intranet", "corp", "local", "localdomain", "lan", "home.arpa")
 PRIVATE_LABELS = ("internal", "intranet", "corp")
@@ -39,12 +45,12 @@ _NETWORKS = [
     for network in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16", "100.64.0.0/10")
 ] + [ipaddress.ip_network("fc00::/7"), ipaddress.ip_network("fe80::/10")]
 _SERVICE_SCHEMES = (
-    r"https?|wss?|s?ftp|ssh|smb|nfs|ldaps?|grpc|amqps?|rediss?|postgres(ql)?|mysql|mongodb|sqlserver"
+    r"https?|wss?|s?ftp|ssh|file|ldaps?|grpc|amqps?|rediss?|postgres(ql)?|mysql|mongodb|sqlserver"
 )
 _SECRET_PARAMETER = (
     r"[?&#;](?:[\w-]{0,40}(?:token|signature|secret|password|credential|api[_-]?key|access[_-]?key)"
-    r"|sig|key|code|auth|pwd|jwt|sas|tempauth|rlkey|session(?:_?id)?|tenant(?:_?id)?|login_hint)"
-    r"=(?![$<{\[]|your)[^&#]{6}"
+    r"|sig|pwd|jwt|sas|tempauth|rlkey|tenant(?:_?id)?|login_hint"
+    r"|(?:key|code|auth|session(?:_?id)?)(?==[^&#]{10}))=(?![$<{\[]|your)[^&#]{3}"
 )
 # Dotted names in code that end as a private host does.
 _CODE = (
@@ -63,7 +69,8 @@ def is_private_address(text: str) -> bool:
 
 def is_private_place(host: str, path: str) -> bool:
     """For a host that is written in running text, where it could also be a name in code."""
-    return not re.match(_CODE, host.lower()) and _is_private_host(host.lower(), path.lower())
+    is_code = re.match(_CODE, host.lower()) or host.endswith((".Internal", ".Local"))
+    return not is_code and _is_private_host(host.lower(), path.lower())
 
 
 def is_private_link(url: str) -> bool:
@@ -71,7 +78,9 @@ def is_private_link(url: str) -> bool:
     authority, path = re.split(r"(?=[/?#])|$", rest, maxsplit=1)
     user, _, place = authority.rpartition("@")
     host = re.sub(r":\d*$", "", place).strip("[].")
-    if user not in ("", "git") or re.search(_SECRET_PARAMETER, path):
+    # A password with a slash in it spills from the authority into the path.
+    has_login = user not in ("", "git") or (":" in host and "@" in path)
+    if has_login or scheme in ("smb", "nfs", "afp") or re.search(_SECRET_PARAMETER, path):
         return True
     if re.fullmatch(r"[a-z][\w-]+", host) and re.fullmatch(_SERVICE_SCHEMES, scheme):
         return host not in ("localhost", "host", "hostname", "example")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -56,7 +56,7 @@ class Reader:
         # The detector would enlarge a small or narrow image until it is slow, and its letters too large.
         canvas = Image.new("RGB", (max(tile.width, 736), max(tile.height, 736)), tile.getpixel((0, 0)))
         canvas.paste(tile)
-        result = self._engine(canvas)
+        result: Any = self._engine(canvas)
         for index, text in enumerate(getattr(result, "txts", None) or ()):
             (x, y), (right, bottom) = result.boxes[index].min(axis=0), result.boxes[index].max(axis=0)
             yield Line(text, left + int(x), top + int(y), int(right - x) + 1, int(bottom - y) + 1)

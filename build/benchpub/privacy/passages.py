@@ -46,6 +46,16 @@ def without_drawings(markup: str) -> str:
     return _DRAWING.sub(lambda outline: "\n" * outline[0].count("\n"), markup)
 
 
+def document_text(data: bytes) -> str | None:
+    """None unless it is UTF-8 text. PDF, PostScript and RTF can be, and still hide what they show."""
+    if b"\0" in data or data.lstrip().startswith((b"%PDF", b"%!PS", b"{\\rtf")):
+        return None
+    try:
+        return without_drawings(data.decode())
+    except UnicodeDecodeError:
+        return None
+
+
 def _block(data: bytes, offset: int) -> Span:
     start = data.rfind(b"<", 0, offset + 1)
     while start > 0 and not _BLOCK_TAG.match(data, start):

@@ -93,19 +93,25 @@ RULES = (
         rf"(?:{_SPACED_FOLDER}(?:\\{{1,8}}{_SPACED_FOLDER}){{0,40}}(?=\\)"
         rf"|{_ACCOUNT}(?-i: [A-Z][a-z]+)?{_FOLDERS})",
     ),
-    # Linux and macOS. `/users/` in lower case is left: that is how an API's routes look.
+    # Linux and macOS. `/users/42` in lower case is an API's route, unless a home's folder follows.
     Rule(
         "path",
         ("/home/", "/users/"),
         r"(?:(?<![\w.~/-])|(?<=//)|(?<= -[A-Za-z])|(?<=/var|/usr|/mnt|/nfs)|(?<=/export)|(?<=/Data))"
-        rf"/(?:home|HOME|Users|USERS)/{_ACCOUNT}(?: [A-Z][a-z]+(?=/))?{_FOLDERS}",
+        r"/(?:home|HOME|Users|USERS|users(?=/[\w.-]{1,64}/(?i:desktop|documents|downloads|library)\b))"
+        rf"/{_ACCOUNT}(?: [A-Z][a-z]+(?=/))?{_FOLDERS}",
     ),
-    # A network share.
+    # A network share, as Windows writes it, and as the others do.
     Rule(
         "path",
         (r"\\\\",),
         r"(?<![\w\\:.])\\{2,8}(?:\?\\UNC\\)?(?![ux][0-9a-fA-F]{2})[A-Za-z0-9][\w.$-]{1,252}+"
         rf"\\{{1,4}}[\w$]{{2}}(?:{_FOLDER})?(?:\\{{1,4}}{_FOLDER}){{0,40}}",
+    ),
+    Rule(
+        "path",
+        (r"(^|[^:])//[a-z][\w-]+/",),
+        rf"(?<![\w:/+.\]-])//[A-Za-z][\w-]{{2,62}}+/[\w$]{{2}}(?:{_FOLDER})?(?:/{_FOLDER}){{0,40}}",
     ),
     *CREDENTIALS,
     EMBEDDED,

@@ -12,7 +12,8 @@ from benchpub.privacy.decoding import Span, View, plain
 LONG_TERM = 7
 """From this many characters, a term's word is also found inside a longer one."""
 
-_SEPARATORS = re.compile(r"(?:[\s._/\\'’>–-]|\+(?=\w))+")
+_SEPARATOR = re.compile(r"[\s._/\\'’>–-]|\+(?=\w)")
+_SPACES = re.compile("  +")
 _WORD = re.compile(r"[^\W_]+")
 _OPAQUE = re.compile(r"(?=.*\d)([0-9a-f]{6,}|[A-Za-z0-9]{20,})")
 
@@ -20,7 +21,7 @@ _OPAQUE = re.compile(r"(?=.*\d)([0-9a-f]{6,}|[A-Za-z0-9]{20,})")
 def term_key(term: str) -> str:
     """What `Jane Doe`, `jane.doe` and `JANÉ_DOE` have in common."""
     text = term if term.isascii() else plain(View(term)).text
-    return _SEPARATORS.sub(" ", text).strip().lower()
+    return " ".join(_SEPARATOR.sub(" ", text).lower().split())
 
 
 class Terms:
@@ -52,7 +53,7 @@ class Terms:
     def spans(self, text: str) -> Iterator[Span]:
         if not self._keys:
             return
-        spaced = View(text).rewritten(_SEPARATORS, lambda _: " ")
+        spaced = View(_SEPARATOR.sub(" ", text)).rewritten(_SPACES, lambda _: " ")
         found = self._matcher.find_matches_as_indexes(spaced.text.lower(), overlapping=True)
         spans = (spaced.origin(start, end) for _, start, end in found)
         yield from (span for span in spans if _stands_alone(text, *span))
@@ -74,7 +75,7 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
     term, before, after = text[start:end], text[max(0, start - 40) : start], text[end : end + 40]
     if _is_within_number(before, term, after) or _is_within_hash(before, term, after):
         return False
-    words = _SEPARATORS.split(term)
+    words = _SEPARATOR.split(term)
     return _is_edge(before[-1:], term[0], words[0]) and _is_edge(term[-1], after[:1], words[-1])
 
 

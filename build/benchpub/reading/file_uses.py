@@ -1,12 +1,47 @@
 """Which files a study refers to. No other file of it is ever read for the site."""
 
 import os
-from pathlib import Path
+import posixpath
+import re
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
-from benchpub.reading.study_files import Use, check_location, normal_path
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.experiment import Experiment, Material, Screenshot, Showcase
 from benchpub.study.problems import Place, Problems, StudyError
+
+
+@dataclass
+class Use:
+    """All that the study asks of one file."""
+
+    frozen: bool = False
+    screenshot: bool = False
+    reference: bool = False
+    blackout: list[tuple[int, int, int, int]] = field(default_factory=list)
+    hashes: dict[str, Place] = field(default_factory=dict)
+
+
+def normal_path(file: str) -> str:
+    return posixpath.normpath(file.replace("\\", "/"))
+
+
+def _check_location(root: Path, source: str, place: Place) -> None:
+    """The message leaves out a path that leaves the study, which may name its author's folders."""
+    parts = PurePosixPath(source.lower()).parts
+    folders = [root / folder for folder in PurePosixPath(source).parents][:-1]
+    if not parts or parts[0] in ("..", "/", "//") or re.match(r"[a-z]:|~", parts[0]):
+        cause = "The file lies outside the study."
+    elif parts[:2] == ("data", "private") or any(part.startswith(".") for part in parts):
+        cause = "Dotfiles and data/private are never published."
+    elif re.fullmatch(r"data/(study|runs|verdicts|scores|readings|turns)\.\w+", source.lower()):
+        message = f"{source} holds what the allowlist drops, and is never published as it is."
+        raise StudyError.at("file", place, message, "Link to the site's downloads.html.")
+    elif any(map(os.path.islink, [root / source, *folders])):
+        cause = f"{source} is a symbolic link, or lies behind one."
+    else:
+        return
+    raise StudyError.at("file", place, cause, "Put a copy in assets/ and name that.")
 
 
 class FileUses:
@@ -17,7 +52,7 @@ class FileUses:
     def refer(self, source: str, place: Place) -> Use | None:
         """None if the file may not or cannot be published."""
         try:
-            check_location(self._root, source, place)
+            _check_location(self._root, source, place)
         except StudyError as error:
             self._problems.extend(error.problems)
             return None
@@ -60,12 +95,15 @@ class FileUses:
         shots = [
             self._screenshot(each, f"{key}.screenshots[{at}]") for at, each in enumerate(showcase.screenshots)
         ]
-        reference = showcase.reference and self._named(showcase.reference, f"{key}.reference")[0]
+        reference = showcase.reference
+        if reference:
+            reference, use = self._named(reference, f"{key}.reference")
+            use.reference = True
         return showcase.model_copy(update={"screenshots": tuple(shots), "reference": reference})
 
     def _screenshot(self, screenshot: Screenshot, key: str) -> Screenshot:
         source, use = self._named(screenshot.file, f"{key}.file")
-        use.shown = True
+        use.screenshot = True
         use.blackout += screenshot.blackout
         return screenshot.model_copy(update={"file": source})
 
