@@ -19,7 +19,7 @@ from benchpub.study.problems import Place, Problem
 THUMBNAILS = "thumbnails/"
 SHORTEST_TELLING_NUMBER = 9
 """A private number of fewer digits may also be a cost or a count of tokens."""
-WAY_OUT = "Remove it from the study or mkdocs.yml, or if anyone may see it, list it under privacy.public."
+WAY_OUT = "Remove it from the study, or if anyone may see it, list it under privacy.public."
 
 Hit = tuple[Place, Finding]
 
