@@ -14,10 +14,10 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def crowded(tmp_path_factory):
-    """A matrix by runs that takes several pages, and one that counts by setting."""
-    checks = [f"a-task-with-a-long-name-{n}" for n in range(40)]
+    """One cohort with a column for each of many runs, and one whose matrix counts by setting."""
+    checks = [f"a-task-with-a-long-name-{n}" for n in range(6)]
     runs = [run(f"r{n}", f"Model {n % 14} with a long name", n + 1, cohort="ab"[n >= 14]) for n in range(98)]
-    marks = ["".join("pf"[(n * at) % 7 > 3] for at in range(40)) for n in range(98)]
+    marks = ["".join("pf"[(n * at) % 7 > 3] for at in range(6)) for n in range(98)]
     rows = [row for n in range(98) for row in verdicts(f"r{n}", marks[n], checks)]
     return build(write_study(tmp_path_factory.mktemp("crowded"), runs=runs, verdicts=rows))
 
@@ -68,7 +68,7 @@ def test_a_filter_keeps_the_rows_with_every_word(visit, crowded):
 def test_only_differences_and_folds_work_without_scripts(visit, site):
     page = visit(site, APP, javascript=False)
     page.get_by_label("Only differences").first.press("Space")
-    shown = first_cells(page.get_by_role("group", name="Checks of Core in Original"))
+    shown = first_cells(page.get_by_role("group", name="Checks in Original"))
     assert [name.split()[0] for name in shown] == ["C1", "C2", "C4", "C5"]
     page.get_by_text("Cost by stage").first.press("Enter")
     assert page.get_by_role("group", name="Cost by stage in Original").is_visible()

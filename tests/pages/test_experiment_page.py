@@ -56,7 +56,7 @@ def test_a_matched_mean_names_the_settings_left_out(varied):
 
 def test_the_matrix_keeps_each_kind_of_verdict_apart_and_shows_first_against_final(varied):
     page = varied(APP)
-    matrix = page.table("Checks of Core in Original")
+    matrix = page.table("Checks in Original")
     assert list(matrix["C5 Does thing 5"].values())[2:] == ["fail", "fail", "fail", "blocked", "untested"]
     assert matrix["C2 Does thing 2"]["Model B 300 credits"] == "pass (first: fail)"
     assert matrix["C1 Does thing 1 critical"]["Model D 7,777 credits, not accepted"] == "fail"
@@ -102,8 +102,8 @@ def test_a_loop_shows_versions_regressions_hints_and_causes(varied):
     assert "Mixed versions. These runs used harness v1 and v2." in page.text
     assert "A pass says nothing of behaviour." in page.text
     assert page.table("From step to step in main")["Model A l1"]["Checks"] == "Regressed S1"
-    assert "pass location hint" in page.table("Checks of shape in main, after change")["S2"].values()
-    assert list(page.table("Checks of shape in main, after build")["S1"].values()) == ["S1", "pass", "pass"]
+    assert "pass location hint" in page.table("Checks in main, after change")["S2"].values()
+    assert list(page.table("Checks in main, after build")["S1"].values()) == ["S1", "pass", "pass"]
     assert page.table("Failures by cause in main")["Harness"]["Failures in all steps and attempts"] == "1"
     assert page.table("Runs of main")["Model Q l3"]["Result"] == "No response"
 

@@ -47,7 +47,7 @@ def test_many_runs_are_counted_by_setting(tmp_path, shown):
     runs = [run(f"r{n}", f"M{n % 2}", n + 1) for n in range(100)]
     rows = [row for n in range(100) for row in verdicts(f"r{n}", "pp" if n < 15 else "pf", "XY")]
     site = build(write_study(tmp_path, runs=runs, verdicts=rows))
-    matrix = shown(site / "experiments/app/index.html").table("Checks of main in main")
+    matrix = shown(site / "experiments/app/index.html").table("Checks in main")
     assert matrix["Y"] == {"Check": "Y", "M0 50 runs": "8", "M1 50 runs": "7"}
 
 

@@ -20,7 +20,7 @@ LONGEST_SUMMARY = 400
 def cards(experiments: Sequence[ExperimentReport], *, successes_only: bool) -> Markup:
     scales = _scales(experiments)
     shown = [_card(e, scales.get(e.unit), successes_only=successes_only) for e in experiments]
-    shared = " Experiments with the same unit share a scale, but each had its own task." * (len(shown) > 1)
+    shared = " One scale for each unit; the tasks differ." * (len(shown) > 1)
     return joined(
         [
             aside(f"Each dot is a run’s cost, and the upright line their mean.{shared}") if scales else None,

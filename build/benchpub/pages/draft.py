@@ -131,7 +131,7 @@ class Draft:
             pager = _pager(names, at) if len(spans) > 1 else Markup()
             scope = aside(place, "Sorting and filtering cover this page.") if pager else Markup()
             title = f"{table.title}, page {at + 1}" if pager else table.title
-            self._spilled(names[at], title, scope + table.html(table.rows[start:end]) + pager)
+            self._spilled(names[at], title, scope + pager + table.html(table.rows[start:end]) + pager)
         return names[0]
 
     def _spilled(self, name: str, title: str, body: Markup) -> None:

@@ -64,7 +64,8 @@ def matrix_tables(group: Group, scoring: Scoring, links: Links) -> dict[str | No
             for card in run.cards:
                 if card.assessment == "final" and card.score.outcomes and card.rubric.id == scoring.rubric.id:
                     by_step.setdefault(card.step, {}).setdefault(summary.name, []).append(Assessed(run, card))
-    title = f"Checks of {scoring.rubric.name} in {group.name}"
+    checks = f"Checks of {scoring.rubric.name}" if len(group.scorings) > 1 else "Checks"
+    title = f"{checks} in {group.name}"
     return {
         step: _table(f"{title}, after {step}" if step else title, scoring, _columns(by_step[step], links))
         for step in (*group.experiment.steps, None)

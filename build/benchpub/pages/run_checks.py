@@ -7,14 +7,14 @@ from operator import getitem
 from markupsafe import Markup
 
 from benchpub.method import display
-from benchpub.method.exact import exact
+from benchpub.method.exact import exact, exact_or_none
 from benchpub.method.outcomes import Judgement, Record
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
-from benchpub.pages.cells import written
+from benchpub.pages.cells import amount_cell, unit_of, written
 from benchpub.pages.check_cells import MARKS, check_name, hint_before_pass, points_column
 from benchpub.pages.markup import clipped, joined, tag
-from benchpub.pages.tables import Table, heading
+from benchpub.pages.tables import UNKNOWN, Cell, Table, heading, rendered
 
 KIND = "bp-verdicts"
 MOST_VERDICTS = 20
@@ -43,52 +43,57 @@ class CheckRows:
 
     def table(self, cards: Sequence[Scorecard]) -> Table:
         """Each of the cards has verdicts."""
-        details = self._details(cards) if self.scoring.waivers or any(c.judgements for c in cards) else {}
-        if len(cards) == 1 and not details:
-            head = self._head + heading(card_name(cards[0], alone=True))
-            return Table(
-                self._title, head, list(map(getitem, self._plain_rows, cards[0].score.outcomes or b"")), KIND
-            )
+        if len(cards) == 1 and not cards[0].judgements and not self.scoring.waivers:
+            rows = list(map(getitem, self._plain_rows, cards[0].score.outcomes or b""))
+            return Table(self._title, self._head + heading(card_name(cards[0], alone=True)), rows, KIND)
         head = self._head + "".join(heading(card_name(card, alone=len(cards) == 1)) for card in cards)
         columns = [[MARKS[outcome] for outcome in card.score.outcomes or b""] for card in cards]
-        if details:
+        if costs := self._costs(cards):
+            head += heading("Cost", unit_of(self.unit), numeric=True)
+            columns.append(rendered(costs, numeric=True))
+        if details := self._details(cards, with_costs=not costs):
             head += heading("Detail")
             columns.append([f"<td>{details.get(at, '')}</td>" for at in range(len(self._openings))])
         rows = [f"{''.join(row)}</tr>" for row in zip(self._openings, *columns, strict=True)]
         return Table(self._title, head, rows, KIND)
 
-    def _details(self, cards: Sequence[Scorecard]) -> dict[int, Markup]:
+    def _costs(self, cards: Sequence[Scorecard]) -> list[Cell]:
+        """A column, where each check was judged once. Else a cost stands beside its trial or attempt."""
+        judgements = cards[0].judgements
+        if cards[1:] or any(judgement.verdicts[1:] for judgement in judgements.values()):
+            return []
+        costs = {at: exact_or_none(j.verdicts[0].get("cost")) for at, j in judgements.items()}
+        column = [amount_cell(costs.get(at), self.unit) for at in range(len(self._openings))]
+        return [cell or UNKNOWN for cell in column] if any(column) else []
+
+    def _details(self, cards: Sequence[Scorecard], *, with_costs: bool) -> dict[int, Markup]:
         lines: dict[int, list[str]] = {at: [reason] for at, reason in self.scoring.waivers.items()}
         for card in cards:
             prefix = f"{card_name(card)}: " if len(cards) > 1 else ""
             for at, judgement in card.judgements.items():
-                lines.setdefault(at, []).extend(prefix + line for line in self._lines(judgement))
-        return {
-            at: joined(tag("small", "", line) for line in _first(found))
-            for at, found in lines.items()
-            if found
-        }
+                lines.setdefault(at, []).extend(prefix + line for line in self._lines(judgement, with_costs))
+        return {at: _small_lines(found) for at, found in lines.items() if found}
 
-    def _lines(self, judgement: Judgement) -> Iterator[str]:
+    def _lines(self, judgement: Judgement, with_costs: bool) -> Iterator[str]:
         if judgement.trials > 1:
             yield f"{judgement.trials_passed:,} of {judgement.trials:,} trials passed"
         if hint := hint_before_pass(judgement):
             yield f"passed after a {hint} hint"
         several = len(judgement.verdicts) > 1
-        yield from filter(None, (self._line(row, several=several) for row in judgement.verdicts))
+        yield from filter(None, (self._line(row, several, with_costs) for row in judgement.verdicts))
 
-    def _line(self, row: Record, *, several: bool) -> str:
+    def _line(self, row: Record, several: bool, with_cost: bool) -> str:
         named = [f"{name} {row[name]}" for name in TRY_COLUMNS if row.get(name) is not None]
         parts = [f"{', '.join(named)}: {row['verdict']}"] if named and (several or row.get("subcase")) else []
         if row.get("value") is not None:
             parts.append(f"partial credit {display.number(exact(row['value']))}")
-        if row.get("cost") is not None:
+        if with_cost and row.get("cost") is not None:
             parts.append(display.cost(exact(row["cost"]), self.unit))
         labelled = ("cause", "hint", *self.declared) if several else ("cause", *self.declared)
         parts += [f"{name}: {written(row[name])}" for name in labelled if row.get(name) is not None]
         return clipped(" · ".join([*parts, row["note"]] if row.get("note") else parts), 1000)
 
 
-def _first(lines: list[str]) -> list[str]:
-    rest = len(lines) - MOST_VERDICTS
-    return lines if rest <= 0 else [*lines[:MOST_VERDICTS], f"{rest:,} more lines are in the downloads"]
+def _small_lines(lines: list[str]) -> Markup:
+    rest = [f"{len(lines) - MOST_VERDICTS:,} more in the downloads"] if len(lines) > MOST_VERDICTS else []
+    return joined(tag("small", "", line) for line in (*lines[:MOST_VERDICTS], *rest))

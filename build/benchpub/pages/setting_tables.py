@@ -76,7 +76,9 @@ def _readings(summary: Summary, links: Links) -> Cell | None:
 
 
 def _spend(runs: Sequence[Run], links: Links) -> Cell | None:
-    return text(_each_cost(runs, links) if len(runs) <= 3 else display.counted(len(runs), "run"))
+    if len(runs) > 3:
+        return figure(display.counted(len(runs), "run"), len(runs), partial=True)
+    return figure(_each_cost(runs, links), runs[0].cost.amount or 0) if runs else None
 
 
 def _score_column(group: Group, scoring: Scoring) -> Column[Summary]:

@@ -98,12 +98,11 @@ def _reported(rubric: str, row: Standing) -> Cell | None:
     """R3: a publisher's figures stand beside ours. Those of several runs are in the table of runs."""
     if not (run := _only_run(row)):
         return None
-    rate = run.finals[rubric].reported_rate
-    return (
-        text(cells.reported_cost(run))
-        if rate is None
-        else figure(display.percent(rate), rate, cells.reported_cost(run))
-    )
+    rate, cost = run.finals[rubric].reported_rate, cells.reported_cost(run)
+    if rate is not None:
+        return figure(display.percent(rate), rate, cost)
+    order = run.facts.get("reported_cost") or run.facts.get("reported_cost_per_task") or 0
+    return figure(cost, order, partial=True) if cost else None
 
 
 def paired_tests_table(standings: Standings) -> Table | None:

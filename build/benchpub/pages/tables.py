@@ -93,8 +93,11 @@ def tabulate(title: str, items: Sequence[T], *columns: Column[T]) -> Table | Non
     if not filled:
         return None
     head = "".join(heading(column.title, column.unit, numeric=column.numeric) for column, _ in filled)
-    rendered = [_rendered(column, cells, names_row=not at) for at, (column, cells) in enumerate(filled)]
-    return Table(title, head, [f"<tr>{''.join(row)}</tr>" for row in zip(*rendered, strict=True)])
+    html = [
+        rendered([cell or column.blank for cell in cells], numeric=column.numeric, names_row=not at)
+        for at, (column, cells) in enumerate(filled)
+    ]
+    return Table(title, head, [f"<tr>{''.join(row)}</tr>" for row in zip(*html, strict=True)])
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -104,17 +107,18 @@ def heading(title: str, unit: str | None = None, *, numeric: bool = False) -> st
     return f'<th scope="col"{kind}>{escape(title)}{below}</th>'
 
 
-def _rendered(column: Column[T], cells: list[Cell | None], *, names_row: bool) -> list[str]:
-    distinct = {cell: cell or column.blank for cell in dict.fromkeys(cells)}
-    padding = _padding([cell.html for cell in distinct.values()]) if column.numeric else {}
+def rendered(cells: Sequence[Cell], *, numeric: bool, names_row: bool = False) -> list[str]:
+    """A column's cells as HTML."""
+    html = dict.fromkeys(cells, "")
+    padding = _padding([cell.html for cell in html]) if numeric else {}
     name, scope = ("th", ' scope="row"') if names_row else ("td", "")
-    html = {}
-    for key, (content, order, below, certainty) in distinct.items():
-        classes = f"bp-num {certainty}".rstrip() if column.numeric else certainty
+    for cell in html:
+        content, order, below, certainty = cell
+        classes = f"bp-num {certainty}".rstrip() if numeric else certainty
         attributes = f'{scope} class="{classes}"' if classes else scope
         attributes += "" if order is None else f' data-order="{order:.15g}"'
         below = below and f" <small>{below}</small>"
-        html[key] = f"<{name}{attributes}>{content}{padding.get(content, '')}{below}</{name}>"
+        html[cell] = f"<{name}{attributes}>{content}{padding.get(content, '')}{below}</{name}>"
     return list(map(html.__getitem__, cells))
 
 
