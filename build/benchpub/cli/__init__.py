@@ -1,5 +1,6 @@
 """Arguments in, messages out. Each command imports its work when it runs, so `--help` stays quick."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -69,4 +70,6 @@ def run() -> None:
     sys.meta_path.insert(0, _WithoutPandas)
     # Starting numpy's matrix threads costs more than they save here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and no garbage, and by default is interrupted to look for some.
+    gc.set_threshold(100_000)
     main(prog_name="benchpub")

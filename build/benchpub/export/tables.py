@@ -57,7 +57,10 @@ def claimed_figures(report: Report, problems: Problems) -> list[BoundFigure]:
 
 
 def _float(value: Fraction | None, times: int = 1) -> float | None:
-    return None if value is None else value.numerator * times / value.denominator
+    if value is None:
+        return None
+    numerator, denominator = value.as_integer_ratio()
+    return numerator * times / denominator
 
 
 def _runs(report: Report, schema: pa.Schema) -> pa.Table:

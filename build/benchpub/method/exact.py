@@ -13,7 +13,7 @@ FLOAT_NOISE = Fraction(1, 10**12)
 @lru_cache(maxsize=1 << 16)
 def exact(number: float) -> Fraction:
     """The decimal that was written: 0.1 is one tenth, not the nearest binary fraction."""
-    return Fraction(Decimal(repr(number)))
+    return Fraction(*Decimal(repr(number)).as_integer_ratio())
 
 
 def exact_or_none(number: float | None) -> Fraction | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple, get_args
 
@@ -46,10 +47,12 @@ CheckSet = int
 
 
 def checks_with(outcomes: bytes, *wanted: Outcome) -> CheckSet:
-    marks = bytearray(256)
-    for outcome in wanted:
-        marks[outcome] = 1
-    return int.from_bytes(outcomes.translate(marks), "little")
+    return int.from_bytes(outcomes.translate(_marks_for(wanted)), "little")
+
+
+@cache
+def _marks_for(wanted: tuple[Outcome, ...]) -> bytes:
+    return bytes(byte in wanted for byte in range(256))
 
 
 def positions(checks: CheckSet) -> Iterator[int]:

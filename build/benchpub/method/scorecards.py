@@ -18,6 +18,7 @@ from benchpub.study.tables import INPUT_TABLES
 from benchpub.study.values import Assessment
 
 CARD_KEY = INPUT_TABLES["scores"].key
+NO_VERDICT, UNTESTED = bytes([Outcome.UNKNOWN]), bytes([Outcome.UNTESTED])
 NO_JUDGEMENTS: Mapping[int, Judgement] = MappingProxyType({})
 
 
@@ -106,7 +107,7 @@ def _score(
     scoring: Scoring, outcomes: bytes, detail: dict[int, list[Record]] | None, *, partial: bool
 ) -> tuple[Score, Mapping[int, Judgement]]:
     if not partial:
-        outcomes = outcomes.replace(bytes([Outcome.UNKNOWN]), bytes([Outcome.UNTESTED]))
+        outcomes = outcomes.replace(NO_VERDICT, UNTESTED)
     if not detail and not scoring.waivers:
         return scoring.score(outcomes, ()), NO_JUDGEMENTS
     judgements = {at: judge(scoring.rubric.checks[at], rows) for at, rows in (detail or {}).items()}

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from benchpub.method import display
-from benchpub.method.exact import total
+from benchpub.method.exact import exact, total
 from benchpub.method.outcomes import CheckSet, Outcome, checks_with, positions
 from benchpub.study.derived_rows import ScoreSource
 from benchpub.study.experiment import Check, Cohort, Experiment, Rubric
@@ -99,7 +99,7 @@ class Scoring:
         passed_checks = checks_with(outcomes, Outcome.PASS)
         points = passed = None
         if Outcome.UNKNOWN not in outcomes:
-            passed = Fraction(passed_checks.bit_count())
+            passed = exact(passed_checks.bit_count())
             passed = passed + total(share for _, share in shares) if shares else passed
             points = self._points(passed, passed_checks, shares)
         return Score(

@@ -112,12 +112,16 @@ class Summary:
         return len(self.costs.runs)
 
     @cached_property
-    def lowest(self) -> Fraction | None:
-        return min(self.costs.values, key=float, default=None)
+    def _ascending(self) -> list[Fraction]:
+        return sorted(self.costs.values, key=float)
 
-    @cached_property
+    @property
+    def lowest(self) -> Fraction | None:
+        return self._ascending[0] if self.n else None
+
+    @property
     def highest(self) -> Fraction | None:
-        return max(self.costs.values, key=float, default=None)
+        return self._ascending[-1] if self.n else None
 
     @property
     def range(self) -> Fraction | None:

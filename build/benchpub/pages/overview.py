@@ -54,8 +54,10 @@ def overview_outputs(report: Report, intro: Page | None) -> Iterator[Page | Outp
 
 
 def _byline(config: StudyConfig) -> Markup | None:
+    # A republished study's credit says what its authors did, where their bare names would claim this page.
     parts = [
-        listed(config.authors, most=12),
+        listed([name for name in config.authors if name not in (config.credit or "")], most=12),
+        config.credit,
         config.date and str(config.date),
         config.version and f"Version {config.version}",
     ]

@@ -12,7 +12,7 @@ from benchpub.method import METHOD_VERSION
 from benchpub.pages.fingerprint import renderer_fingerprint
 from benchpub.privacy.redactor import Redactor
 from benchpub.publish.contents import Progress, press_for, publish_all
-from benchpub.publish.manuscript import Manuscript, open_manuscript
+from benchpub.publish.manuscript import Manuscript, open_manuscript, without_garbage_collection
 from benchpub.publish.press import Ledger, Press, discard, writing_to
 from benchpub.reading.terms import add_terms, read_terms
 from benchpub.study.problems import Problem, Problems, StudyError
@@ -33,6 +33,7 @@ def no_progress(done: int, total: int) -> None:
     pass
 
 
+@without_garbage_collection()
 def build(
     source: Path,
     out: Path,
@@ -59,6 +60,7 @@ def build(
     return Built(out, len(manuscript.report.runs), len(ledger.entries), messages)
 
 
+@without_garbage_collection()
 def check(root: Path, progress: Progress = no_progress) -> list[Problem]:
     try:
         with open_manuscript(root, Problems()) as manuscript:

@@ -54,7 +54,7 @@ def open_manuscript(
     """
     redactor: Redactor | None = None
     try:
-        with _without_garbage_collection():
+        with without_garbage_collection():
             source = read_source(root, problems)
             redactor = source.redactor
             if record and source.config_is_sound:
@@ -76,7 +76,7 @@ def open_manuscript(
 
 
 @contextmanager
-def _without_garbage_collection() -> Iterator[None]:
+def without_garbage_collection() -> Iterator[None]:
     """A report is many small objects that all live to the end; looking for cycles in them is wasted."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -17,10 +17,17 @@ SHELL = Path(__file__).parent / "templates/shell.html"
 INLINE_SCRIPTS = ("partials/javascripts/base.html", "partials/javascripts/content.html")
 # The classes of Material's that the shell and rendered Markdown use. Rules for all others are left out.
 CLASSES = frozenset(
-    {"md-container", "md-content", "md-grid", "md-header", "md-header__inner", "md-icon", "md-main"}
-    | {"md-main__inner", "md-overlay", "md-skip", "md-toggle", "md-typeset", "headerlink"}
+    {"md-container", "md-content", "md-grid", "md-header", "md-header__inner", "md-main"}
+    | {"md-main__inner", "md-skip", "md-typeset", "headerlink"}
 )
+ICONS = {"bp-menu": "menu", "bp-search": "magnify", "bp-palette": "circle-half-full"}
 
+# The drawer, search and dialog that only Material's own scripts work.
+_FOR_ITS_SCRIPTS = re.compile(
+    r'<input class="md-toggle"[^>]*>|<label class="md-overlay".*?</label>'
+    r'|<div data-md-component="announce">\s*</div>|<div class="md-dialog".*?</div>\s*</div>',
+    re.DOTALL,
+)
 _RULE = re.compile(r"(?<![^{}])([^{}@]+)\{([^{}]*)\}")
 _SELECTOR = re.compile(r"(?:\([^()]*\)|[^,])+")
 _CLASS = re.compile(r"\.([a-zA-Z][\w-]*)")
@@ -36,8 +43,7 @@ def skeleton() -> str:
     jinja.filters["url"] = str
     config = {"theme": {"language": "en"}, "extra": {}}
     html = jinja.get_template("shell.html").render(config=config, page={"toc": [{"url": "#__content"}]})
-    # Material's icons are decoration beside a label, and need no namespace in HTML.
-    html = html.replace('<svg xmlns="http://www.w3.org/2000/svg"', '<svg aria-hidden="true"')
+    html = _FOR_ITS_SCRIPTS.sub("", html)
     return re.sub(r"\s+", " ", re.sub(r"(?<=[>\]])\s*\n\s*(?=[<\[])", "", html)).strip()
 
 
@@ -47,7 +53,15 @@ def stylesheet() -> str:
     css = re.sub(r"@media[^{}]*\{\}", "", css)
     # The notice keeps its holder's name. A report publishes nobody's address.
     licence = re.sub(r" <\S+@\S+>", "", PACKAGE.read_text("licenses/LICENSE") or "")
-    return f"/* Material for MkDocs\n{licence}*/\n@layer material{{{css}}}\n"
+    return f"/* Material for MkDocs\n{licence}*/\n@layer material{{{css}}}\n{_icon_rules()}"
+
+
+def _icon_rules() -> str:
+    """Here and not in the shell, where every page would repeat them."""
+    drawings = {name: (TEMPLATES / f".icons/material/{icon}.svg").read_text() for name, icon in ICONS.items()}
+    return "".join(
+        f".{name}{{--bp-icon:url('data:image/svg+xml,{svg.strip()}')}}\n" for name, svg in drawings.items()
+    )
 
 
 def named_colours() -> dict[str, str]:

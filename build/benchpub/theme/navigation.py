@@ -73,7 +73,9 @@ def _menu(items: Sequence[NavItem], trail: Trail, current: str, root: str, ends:
     """A group is always open; a page shows its children only while the reader is among them."""
     here = trail[0] if trail else -1
     rows = []
-    for position in _shown(len(items), here, ends):
+    # A page that is not itself listed, such as a run's, needs only the way back from a long list.
+    alone = current != "page" and here >= 0 and not ends and len(items) > LONGEST_LIST
+    for position in [here] if alone else _shown(len(items), here, ends):
         item, below = items[position], trail[1:] if position == here else ()
         mark = f' aria-current="{current}"' if position == here and not below else ""
         is_open = item.children and (position == here or not item.path)
