@@ -98,7 +98,7 @@ def cost_of(
 
 
 def _sum_over_checks(stated: Stated, unit: str, cards: Sequence[Scorecard]) -> Cost | None:
-    if not any([card.judgements for card in cards]):
+    if not any(card.judgements for card in cards):
         return None
     costs: dict[str, dict[int, list[float | None]]] = {}
     for card in cards:
