@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from benchpub.privacy.redactor import Finding, described, merged
+from benchpub.privacy.redactor import TERM, Finding, described, merged
 from benchpub.reading.terms import PRIVATE_FOLDER
 from benchpub.study.problems import Place, Problems
 
@@ -47,6 +47,10 @@ class PrivacyReport:
         self._entries += [Entry("refused", place, each.kind, each.value) for each in findings]
         kinds = " and ".join(dict.fromkeys(described(each.kind) for each in findings))
         self.problems.error("private", place, f"{subject} holds {kinds}.", f"{way_out}, or {MAKE_PUBLIC}.")
+
+    @property
+    def found_a_term(self) -> bool:
+        return any(entry.what == TERM and entry.action != "learnt" for entry in self._entries)
 
     def summarise(self) -> None:
         counts: Counter[str] = Counter()

@@ -32,14 +32,14 @@ class Sanitised:
     pages: Sequence[SourcePage]
     files: Mapping[str, StudyFile]
     redactor: Redactor
-    has_terms: bool
+    needs_terms: bool
     private_files: Mapping[str, str]
     """The report and the OCR cache. A file without text is not wanted."""
 
     def record(self, root: Path) -> None:
         """Write what stays with the author. A study that cannot be written to goes without."""
         with suppress(OSError):
-            if self.has_terms:
+            if self.needs_terms:
                 private_terms.mark_terms_needed(root)
             if any(self.private_files.values()) or (root / private_terms.PRIVATE_FOLDER).is_dir():
                 private_terms.make_private_folder(root)
@@ -55,8 +55,8 @@ def sanitise(
     problems: Problems,
 ) -> Sanitised:
     report = PrivacyReport(Problems())
-    if not (terms := private_terms.read_terms(root)):
-        private_terms.require_terms(root, config, report.problems)
+    terms = private_terms.read_terms(root)
+    private_terms.require_terms(root, config, report.problems)
     columns = list(text_columns(config, tables))
     ids = ids_by_space(config, columns)
     learnt = _learn(
@@ -72,8 +72,10 @@ def sanitise(
 
     report.summarise()
     problems.extend(problem.scrubbed(redactor.scrub) for problem in report.problems)
+    is_used = bool(terms) and report.found_a_term and not config.privacy.terms_required
+    needs_terms = is_used or private_terms.has_own_terms(root)
     private_files = {REPORT_FILE: report.text(), CACHE_FILE: inspector.image_text.cache_text()}
-    return Sanitised(public, clean, pages, published, redactor, bool(terms), private_files)
+    return Sanitised(public, clean, pages, published, redactor, needs_terms, private_files)
 
 
 def _learn(ids: Sequence[pa.Array], dropped: Mapping[str, pa.Table], report: PrivacyReport) -> set[str]:

@@ -10,6 +10,8 @@ from benchpub.study.problems import Place, Problems
 
 PRIVATE_FOLDER = "data/private"
 TERMS_FILE = f"{PRIVATE_FOLDER}/terms.txt"
+LEARNT_FILE = f"{PRIVATE_FOLDER}/learnt.txt"
+"""Those of the terms that imports added, and that no build has needed."""
 TERMS_VARIABLE = "BENCHPUB_PRIVATE_TERMS"
 MARKER_FILE = "data/needs-private-terms.txt"
 MARKER_TEXT = f"""\
@@ -25,17 +27,24 @@ def read_terms(root: Path) -> list[str]:
     return _terms([*_file_text(root).splitlines(), *variable.splitlines(), *listed])
 
 
+def has_own_terms(root: Path) -> bool:
+    """What an import learnt does not count: it has already removed that from what it wrote."""
+    return bool(set(read_terms(root)) - set(_file_text(root, LEARNT_FILE).splitlines()))
+
+
 def add_terms(root: Path, terms: Iterable[str]) -> None:
     """Append the terms that are new, and have git ignore them."""
     make_private_folder(root)
-    text = _file_text(root)
+    text, known = _file_text(root), set(read_terms(root))
     wanted = _terms(" ".join(term.split()).lstrip("# ") for term in terms)
     if new := sorted(set(wanted) - set(_terms(text.splitlines()))):
         lines = "".join(f"{line}\n" for line in [*text.splitlines(), *new])
         draft = root / f"{TERMS_FILE}.new"
         draft.write_text(lines, encoding="utf-8", errors="replace")
         draft.replace((root / TERMS_FILE).resolve())
-    if wanted:
+        with (root / LEARNT_FILE).open("a", encoding="utf-8", errors="replace") as learnt:
+            learnt.writelines(f"{term}\n" for term in new if term not in known)
+    if has_own_terms(root):
         mark_terms_needed(root)
 
 
@@ -47,11 +56,14 @@ def make_private_folder(root: Path) -> None:
 
 def mark_terms_needed(root: Path) -> None:
     if not (root / MARKER_FILE).exists():
+        (root / LEARNT_FILE).unlink(missing_ok=True)
         (root / MARKER_FILE).write_bytes(MARKER_TEXT.encode())
 
 
 def require_terms(root: Path, config: StudyConfig, problems: Problems) -> None:
-    """For a study that has no terms here: complain if it was set up with some."""
+    """Complain if the study was set up with terms, and has none of its own here."""
+    if has_own_terms(root):
+        return
     if config.privacy.terms_required:
         place, undo = Place(CONFIG_FILE, key="privacy.terms_required"), "remove this key"
     elif (root / MARKER_FILE).exists():
@@ -62,8 +74,8 @@ def require_terms(root: Path, config: StudyConfig, problems: Problems) -> None:
     problems.error("terms-missing", place, "This study has private terms, but none is set here.", fix)
 
 
-def _file_text(root: Path) -> str:
-    return read_text(root / TERMS_FILE, TERMS_FILE) if os.path.lexists(root / TERMS_FILE) else ""
+def _file_text(root: Path, file: str = TERMS_FILE) -> str:
+    return read_text(root / file, file) if os.path.lexists(root / file) else ""
 
 
 def _terms(lines: Iterable[str]) -> list[str]:

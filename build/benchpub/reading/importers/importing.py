@@ -11,6 +11,7 @@ from benchpub.reading.importers.formats import FORMATS, read_logs
 from benchpub.reading.importers.logged import LoggedRun
 from benchpub.reading.importers.merging import Outcome, merge
 from benchpub.reading.importers.target import open_target
+from benchpub.reading.terms import require_terms
 from benchpub.study.problems import Place, Problem, Problems, StudyError
 from benchpub.study.question import QuestionError
 
@@ -27,6 +28,9 @@ def import_files(
     terms: set[str] = set()
     with open_target(root) as target:
         try:
+            # Without them, the import would write private values into a folder that git tracks.
+            require_terms(root, target.config, problems)
+            problems.raise_errors()
             if form == "table":
                 batch = table.read(paths, options, target, problems)
             else:
