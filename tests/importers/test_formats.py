@@ -196,3 +196,21 @@ def test_another_version_of_a_harbor_task_is_another_cohort(tmp_path):
         write(tmp_path / f"jobs/{version}/result.json", trial("a", 1, 1, job=version, task_checksum=version))
     load("harbor", tmp_path / "jobs", into=tmp_path)
     assert len(set(column(tmp_path, "runs", "cohort"))) == 2
+
+
+def test_a_runs_id_does_not_depend_on_the_spelling_of_its_time(tmp_path):
+    for stamp in ("2026-03-04T10:00:00.000Z", "2026-03-04 11:00:00+01:00"):
+        output = {"results": {"timestamp": stamp, "results": [result(0)]}}
+        load("promptfoo", write(tmp_path / "out.json", output), into=tmp_path)
+        load("junit", write(tmp_path / "r.xml", junit("a", timestamp=stamp)), "--model", "M", into=tmp_path)
+    assert len(table(tmp_path, "runs")) == 2
+
+
+def test_a_cohorts_title_shows_its_hash_only_to_tell_it_from_another(tmp_path):
+    def titles(*cases):
+        load("junit", write(tmp_path / f"{cases[-1]}.xml", junit(*cases)), "--model", "M", into=tmp_path)
+        return [cohort["title"][:12] for cohort in config(tmp_path)["experiments"][0]["cohorts"]]
+
+    assert titles("a", "b") == ["2 tasks"]
+    assert titles("c") == ["2 tasks", "1 task"]
+    assert titles("a", "d") == ["2 tasks (set", "2 tasks (set", "1 task"]

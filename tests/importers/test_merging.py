@@ -176,3 +176,28 @@ def test_tokens_become_a_cost_only_through_declared_prices(tmp_path, study):
     text = (study / "data/study.yml").read_text()
     write(study / "data/study.yml", text + "unit: USD\nprices: {acme/one: {input: 3, output: 15}}\n")
     assert row(build(study), "runs")["cost"] == 21
+
+
+def test_a_clone_needs_learnt_terms_only_once_a_build_has(tmp_path):
+    marker = tmp_path / "data/needs-private-terms.txt"
+    load("junit", write(tmp_path / "r.xml", junit("a", hostname="quillbox")), "--model", "M", into=tmp_path)
+    build(tmp_path)
+    assert not marker.exists()
+    write(tmp_path / "site_src/how.md", "# How\n\nIt ran on quillbox.")
+    assert "quillbox" not in (build(tmp_path) / "how.html").read_text(encoding="utf-8")
+    assert marker.exists()
+    build(tmp_path)
+
+
+def test_a_clone_without_the_authors_terms_refuses_to_import(tmp_path):
+    write(tmp_path / "data/needs-private-terms.txt", "Yes")
+    report = write(tmp_path / "r.xml", junit("a", hostname="quillbox"))
+    assert "none is set here" in load("junit", report, "--model", "M", into=tmp_path, code=1).output
+    assert not table(tmp_path, "runs")
+
+
+def test_a_study_saved_as_utf_16_can_be_imported_into(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/study.yml").write_bytes("title: Café  # mine\r\n".encode("utf-16"))
+    load("junit", write(tmp_path / "r.xml", junit("a")), "--model", "M", into=tmp_path)
+    assert config(tmp_path)["title"] == "Café"

@@ -120,10 +120,9 @@ def test_verdicts_have_their_usual_spellings(read):
 
 
 def test_an_unclear_word_never_becomes_a_verdict_or_a_default(read):
-    errors = read("run,check,verdict\nr,a,n/a\nr,b,pas\nr,c,\n", "verdicts.csv").errors
-    assert "untested or not-required" in errors[0]
-    assert "Did you mean pass?" in errors[1]
-    assert "verdicts.csv:4, column verdict: A value is required" in errors[2]
+    errors = read("run,check,verdict\nr,b,pas\nr,c,\n", "verdicts.csv").errors
+    assert "Did you mean pass?" in errors[0]
+    assert "verdicts.csv:3, column verdict: A value is required" in errors[1]
     assert "Expected completed" in read(runs("status", ["n/a"])).errors[0]
     assert read(runs("status", ["", "No Response"]))["status"] == ["completed", "no-response"]
 
@@ -182,3 +181,11 @@ def test_many_bad_cells_are_folded_and_their_rows_stay(read):
     assert len(reading.errors) == 5
     assert reading.errors[-1].endswith("(and 95 more like it)")
     assert reading.table.data["cost"].to_pylist() == [None] * 100 + [3]
+
+
+def test_a_verdict_that_is_not_available_is_untested(read):
+    assert read("run,check,verdict\nr,a,N/A\nr,b,-\n", "verdicts.csv")["verdict"] == ["untested"] * 2
+
+
+def test_a_models_name_that_is_wrapped_in_its_cell_is_one_line(read):
+    assert read('run,experiment,model\nr,e,"Model A \n(June)"\n')["model"] == ["Model A (June)"]

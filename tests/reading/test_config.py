@@ -117,3 +117,10 @@ def test_links_out_of_the_study_are_refused(tmp_path, linked):
     assert read_config(tmp_path / "study", problems) is None
     assert find_table(tmp_path / "study", "runs", problems) is None
     assert [problem.kind for problem in problems] == ["link", "link"]
+
+
+def test_a_date_is_spelled_as_in_a_table_and_never_guessed(config):
+    assert {str(config(f"date: {text}").date) for text in ("24 Sep 2026", "9/24/2026", "20260924")} == {
+        "2026-09-24"
+    }
+    assert "Expected a date" in config("date: 01/02/2026")[0]

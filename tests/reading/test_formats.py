@@ -191,3 +191,46 @@ def test_a_workbook_that_would_fill_the_memory_is_refused(read, tmp_path):
     with zipfile.ZipFile(tmp_path / "runs.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(110_000_000))
     assert "It expands to 110 MB" in read(name="runs.xlsx").errors[0]
+
+
+def test_a_value_that_is_stored_once_counts_in_every_row(read, tmp_path):
+    long = "x" * 1_000_000
+    repeated = pa.DictionaryArray.from_arrays([0] * 1001, [long])
+    for column in (repeated, pa.StructArray.from_arrays([repeated], ["inner"])):
+        pq.write_table(pa.table({"run": column}), tmp_path / "runs.parquet", store_schema=False)
+        assert "1,001 MB of text" in read(name="runs.parquet").errors[0]
+    assert "MB of text" in read(f"- run: &a {long}\n" + "- run: *a\n" * 1000, "runs.yml").errors[0]
+    with zipfile.ZipFile(tmp_path / "runs.xlsx", "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{long}</t></si></sst>")
+        archive.writestr("xl/worksheets/sheet1.xml", '<c t="s"><v>0</v></c>' * 1001)
+    assert "MB of text" in read(name="runs.xlsx").errors[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"row_group_size": 1}, {"use_dictionary": False, "column_encoding": {"run": "DELTA_BYTE_ARRAY"}}],
+)
+def test_parquet_is_read_however_it_is_packed(read, tmp_path, options):
+    columns = {"run": ["a", "b"], "experiment": ["e"] * 2, "model": ["m"] * 2, "tags": [["x"], None]}
+    pq.write_table(pa.table(columns), tmp_path / "runs.parquet", **options)
+    reading = read(name="runs.parquet")
+    assert (reading["run"], reading.dropped["tags"].to_pylist()) == (["a", "b"], ['["x"]', None])
+
+
+@pytest.mark.parametrize(
+    ("short", "cost"),
+    [("b,e,m,Low,2\n", 2), ("b,e,m,Low\n", None), ("b,e,m,2\n", "error"), ("b,e,m,Low,2", "error")],
+    ids=["no note", "no cost", "a middle field is lost", "the file may be cut off"],
+)
+def test_a_short_row_is_read_only_where_no_value_can_have_moved(read, short, cost):
+    reading = read(f"run,experiment,model,effort,cost,note\na,e,m,Low,1,fine\n{short}")
+    assert ("error" if reading.errors else reading["cost"][1]) == cost
+
+
+@pytest.mark.parametrize(
+    "footer", ["Source: our runs", "* list prices,,,,", "\nAll of them were made in June"]
+)
+def test_notes_below_a_table_are_no_rows(read, footer):
+    reading = read(CLEAN + footer)
+    assert values(reading) == ROWS
+    assert "left out as notes" in reading.said

@@ -253,3 +253,27 @@ def test_another_experiments_checks_are_not_in_a_runs_denominator(bring):
 )
 def test_the_unit_says_what_the_header_says(bring, header, unit):
     assert bring(f"model,{header}\nA,1").config.get("unit") == unit
+
+
+@pytest.mark.parametrize("header", ["Version", "Provider", "Model size"])
+def test_versions_of_a_model_are_not_averaged_unasked(bring, header):
+    table = f"Model,{header},Cost\nA,3.5,1\nA,4,2\nB,1,3"
+    assert "--setting" in bring(table, code=2).said
+    assert bring(table, "--setting", header).table("runs", "run")[:2] == [("t / A / 3.5",), ("t / A / 4",)]
+
+
+@pytest.mark.parametrize("header", ["Tasks per $", "tokens_per_usd", "Cost savings", "Cost vs baseline"])
+def test_a_figure_made_from_a_cost_is_no_cost(bring, header):
+    assert bring(f"Model,{header},Score\nA,40,7").table("runs", "cost") == [("",)]
+
+
+def test_a_leaderboards_margins_and_months_do_not_stop_it(bring):
+    done = bring("Model,Date,Accuracy\nA,June 2026,85.2 ± 1.1%\nB,2026-05-04,60% +/- 2%\n")
+    assert done.table("scores", "points", "max_points") == [("60", "100"), ("85.2", "100")]
+    assert done.table("runs", "model", "date") == [("A", ""), ("B", "2026-05-04")]
+    assert "warning: t.csv:2, column Date" in done.said
+
+
+def test_verdicts_that_are_mostly_not_available_are_still_verdicts(bring):
+    done = bring("model,task,result\nA,T1,pass\nA,T2,n/a\nA,T3,n/a")
+    assert done.table("verdicts", "verdict") == [("pass",), ("untested",), ("untested",)]

@@ -1,5 +1,6 @@
 """Reads data/study.yml."""
 
+import datetime as dt
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
@@ -8,6 +9,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from benchpub.reading import limits
+from benchpub.reading.cells.dates import read_moment
+from benchpub.reading.cells.spelling import SpellingError
 from benchpub.reading.documents import parse_json, read_text
 from benchpub.reading.wording import complaint, quoted
 from benchpub.reading.yaml_text import KeyPath, parse_yaml
@@ -65,6 +68,10 @@ def _validated(settings: dict[str, Any], text: str) -> StudyConfig:
         for path in empty:
             _value_at(settings, path[:-1]).pop(path[-1], None)
         return _validated(settings, text)
+    if dates := {error["loc"]: day for error in errors if (day := _as_date(error))}:
+        for path, day in dates.items():
+            _value_at(settings, path[:-1])[path[-1]] = day
+        return _validated(settings, text)
     lines = _lines(text)
     raise StudyError(_problem(error, lines) for error in errors if not _follows_from_items(error))
 
@@ -73,6 +80,14 @@ def _is_empty_section(error: ErrorDetails) -> bool:
     """A key such as `pools:` whose entries were all commented out."""
     is_key = isinstance(error["loc"][-1], str)
     return is_key and error["input"] is None and error["type"] in _COLLECTION_ERRORS
+
+
+def _as_date(error: ErrorDetails) -> dt.date | None:
+    """A date in one of the spellings that tables may use."""
+    if error["type"].startswith("date_") and isinstance(error["input"], str):
+        with suppress(SpellingError):
+            return read_moment(error["input"], frozenset()).date()
+    return None
 
 
 def _follows_from_items(error: ErrorDetails) -> bool:

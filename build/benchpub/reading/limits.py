@@ -70,6 +70,12 @@ def check_shape(rows: int, columns: int, file: str) -> None:
         )
 
 
+def check_text(size: int, file: str) -> None:
+    """A long value that is stored once may stand in every row."""
+    if size > MAX_FILE_BYTES:
+        raise over_limit(file, f"Its cells hold {_megabytes(size)} of text", _megabytes(MAX_FILE_BYTES))
+
+
 def check_pixels(width: int, height: int, file: str) -> None:
     if width * height > MAX_IMAGE_PIXELS:
         raise over_limit(

@@ -3,7 +3,7 @@
 import unicodedata
 
 MISSING = frozenset(
-    {"n/a", "n.a.", "na", "#n/a", "<na>", "null", "none", "unknown", "-", "--", "–", "—", "?"}
+    {"n/a", "n.a.", "na", "#n/a", "<na>", "null", "none", "unknown", "tbd", "-", "--", "–", "—", "?"}
 )
 _SPREADSHEET_ERRORS = ("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "###")
 

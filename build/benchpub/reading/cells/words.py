@@ -2,7 +2,7 @@
 
 import re
 
-from benchpub.reading.cells.spelling import MISSING, SpellingError, folded
+from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.study.tables import Column
 from benchpub.study.values import tidy
 
@@ -25,6 +25,8 @@ def spell_text(text: str, column: Column) -> str | None:
     """Ids such as NA, null and none are real, so only n/a means that optional text is missing."""
     if not column.required and text.casefold() in _NOT_APPLICABLE:
         return None
+    if column.name in ("model", "effort"):
+        text = re.sub(r" *[\t\r\n]+ *", " ", text)  # A spreadsheet's author wraps a long name by hand.
     return tidy(_INVISIBLE.sub("", text)).strip() or None
 
 
@@ -41,7 +43,8 @@ def spell_choice(text: str, column: Column) -> str | None:
     if folded(text) not in MISSING:
         return text
     if column.name == "verdict":
-        raise SpellingError("could mean untested or not-required.", "Write the one that is meant.")
+        # Only a declared waiver makes a check not-required, and it does so whatever the verdict.
+        return "untested" if column.required else None
     # Where there is a default, an unknown value must not fall back on it.
     return text if column.required or column.default else None
 

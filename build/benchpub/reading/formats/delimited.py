@@ -4,10 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +18,15 @@ import pyarrow.csv
 
 from benchpub.reading import limits
 from benchpub.reading.documents import read_text
-from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_totals
+from benchpub.reading.formats.layout import TOP_ROWS, find_header, is_footnote, without_footer
 from benchpub.reading.formats.sheet import Sheet, Sought, make_sheet
 from benchpub.study.loaded import Indices
 from benchpub.study.problems import Place, Problems, StudyError
 
 _SEPARATORS = ",;\t|"
 _TOP_CHARACTERS = 1_000_000
+_ROWS_COMPARED = 1000
+_NUMBER = "0"
 
 
 class _Row(NamedTuple):
@@ -38,11 +40,12 @@ def read_delimited(path: Path, file: str, sought: Sought, problems: Problems) ->
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     separator, header = _find_layout(text, file, sought)
-    body = "".join(text.split("\n", header.last_line)[header.last_line :]).rstrip("\n")
-    limits.check_shape(body.count("\n") + 1, len(header.fields), file)
-    columns, lines = _regular(body, separator, header) or _irregular(body, separator, header, file, problems)
+    body = "".join(text.split("\n", header.last_line)[header.last_line :])
+    limits.check_shape(body.count("\n"), len(header.fields), file)
+    regular = _regular(body.rstrip("\n"), separator, header)
+    columns, lines = regular or _irregular(body, separator, header, file, problems)
     sheet = make_sheet(file, header.fields, columns, lines, header.line)
-    return without_totals(replace(sheet, separator=separator), problems)
+    return without_footer(replace(sheet, separator=separator), problems)
 
 
 def _find_layout(text: str, file: str, sought: Sought) -> tuple[str, _Row]:
@@ -110,15 +113,43 @@ def _irregular(
 ) -> tuple[list[pa.Array], Indices]:
     width = len(header.fields)
     named = max(number for number, name in enumerate(header.fields, 1) if name.strip())
+    found = list(_rows(body, separator, file, strict=True, above=header.last_line))
+    full = [row.fields for row in found[:_ROWS_COMPARED] if named <= len(row.fields) <= width]
+    seen = [{_likeness(fields[index]) for fields in full} for index in range(named)]
+    last_wide = max((row.line for row in found if len(row.fields) > 1), default=0)
+
+    def may_be_short(row: _Row, above: _Row) -> bool:
+        if row.line > last_wide:
+            return is_footnote(row.fields[0], is_apart=row.line > above.last_line + 1)
+        may_be_cut_off = row is found[-1] and not body.endswith("\n")
+        return not may_be_cut_off and _lacks_only_its_end(row.fields, seen)
+
     rows, lines = [], []
-    for line, _, fields in _rows(body, separator, file, strict=True, above=header.last_line):
-        if named <= len(fields) <= width:
-            rows.append(fields + [""] * (width - len(fields)))
-            lines.append(line)
-        elif len(fields) > 1 or not fields[0].startswith(("# ", "```")):
-            _report_width(len(fields), width, Place(file, line), problems)
+    for above, row in pairwise([header, *found]):
+        count = len(row.fields)
+        if named <= count <= width or (count < named and may_be_short(row, above)):
+            rows.append(row.fields + [""] * (width - count))
+            lines.append(row.line)
+        elif count > 1 or not row.fields[0].startswith(("# ", "```")):
+            _report_width(count, width, Place(file, row.line), problems)
     columns = [pa.array([row[index] for row in rows], pa.string()) for index in range(width)]
     return columns, np.array(lines, np.int64)
+
+
+def _lacks_only_its_end(fields: Sequence[str], seen: Sequence[Set[str]]) -> bool:
+    """Had a middle field been lost, the last value would look more like those of a later column."""
+    last = max(index for index, field in enumerate(fields) if field.strip())
+    cell = _likeness(fields[last])
+    fits = [
+        (cell in values) + (cell != _NUMBER and bool(values - {_NUMBER, ""}))
+        for values in seen[last : last + len(seen) - len(fields) + 1]
+    ]
+    return last > 0 and fits[0] > max(fits[1:])
+
+
+def _likeness(field: str) -> str:
+    """All numbers are alike."""
+    return _NUMBER if re.fullmatch(r"[\W\d]*\d[\W\d]*", field) else field.strip()
 
 
 def _report_width(found: int, width: int, place: Place, problems: Problems) -> None:

@@ -1,5 +1,6 @@
-"""Where the table lies among what people type around it: titles above, totals below."""
+"""Where the table lies among what people type around it: titles above, totals and notes below."""
 
+import re
 from collections.abc import Sequence
 from statistics import mode
 
@@ -12,6 +13,8 @@ from benchpub.study.problems import Problems
 TOP_ROWS = 50
 _TOTALS = frozenset({"total", "totals", "grandtotal"})
 _STATISTICS = frozenset({"sum", "average", "avg", "mean", "median"})
+_NOTE = re.compile(r"(?i)[*†‡#¹²³]|(sources?|notes?|(last )?updated|generated|exported|as of)[: ]")
+_SENTENCE_WORDS = 4
 
 
 def find_header(top: Sequence[Sequence[str]], sought: Sought) -> tuple[int, int]:
@@ -33,9 +36,11 @@ def _recognised(row: Sequence[str], sought: Sought) -> int:
     return sum(map(sought.is_header, {cell for cell in row if cell.lstrip()[:1].isalpha()}))
 
 
-def without_totals(sheet: Sheet, problems: Problems) -> Sheet:
-    """Leave out closing rows that sum up the others, which would otherwise count as measurements."""
-    end = len(sheet.lines)
+def without_footer(sheet: Sheet, problems: Problems) -> Sheet:
+    """Leave out closing notes and totals, which would otherwise count as measurements."""
+    end = _start_of_notes(sheet)
+    if end < len(sheet.lines):
+        problems.note("footnotes", sheet.place(end), "From here on the rows were left out as notes.")
     while end > 1 and (label := _lone_label(sheet, end - 1)) and header_key(label) in _TOTALS | _STATISTICS:
         end -= 1
         if header_key(label) in _TOTALS:
@@ -44,6 +49,23 @@ def without_totals(sheet: Sheet, problems: Problems) -> Sheet:
             message = f"The last row, {quoted(label)}, could be a summary of the others or a measurement."
             problems.error("totals", sheet.place(end), message, "Remove a summary; move a measurement up.")
     return sheet.take(np.arange(end)) if end < len(sheet.lines) else sheet
+
+
+def is_footnote(text: str, *, is_apart: bool) -> bool:
+    """Whether a row's only cell is marked as a note, or is a sentence below a blank row."""
+    return bool(_NOTE.match(text.strip())) or (is_apart and len(text.split()) >= _SENTENCE_WORDS)
+
+
+def _start_of_notes(sheet: Sheet) -> int:
+    """The first footnote among the closing rows that have one cell each."""
+    start = len(sheet.lines)
+    for row in range(start - 1, max(0, start - TOP_ROWS), -1):
+        text, *others = (column[row].as_py() for column in sheet.columns.values() if column[row].is_valid)
+        if others or len(sheet.columns) == 1:
+            break
+        if is_footnote(text, is_apart=sheet.lines[row] > sheet.lines[row - 1] + 1):
+            start = row
+    return start
 
 
 def _lone_label(sheet: Sheet, row: int) -> str | None:

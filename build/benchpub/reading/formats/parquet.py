@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from benchpub.reading import limits
@@ -16,10 +17,11 @@ from benchpub.study.problems import Place, Problems, StudyError
 def read_parquet(path: Path, file: str, sought: Sought, problems: Problems) -> Sheet:
     data = limits.read_bytes(path, file)
     try:
-        source = pq.ParquetFile(pa.BufferReader(data))
-        _check_limits(source.metadata, len(data), file)
-        table = source.read()
-        columns = [_as_text(column.combine_chunks()) for column in table.columns]
+        metadata = pq.read_metadata(pa.BufferReader(data))
+        _check_limits(metadata, len(data), file)
+        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=_with_dictionary(metadata)).read()
+        limits.check_text(sum(_size(chunk) for column in table.columns for chunk in column.chunks), file)
+        columns = [_as_text(column) for column in table.columns]
     except (pa.ArrowException, OSError, UnicodeError):
         raise StudyError.at("unreadable", Place(file), "This is not a readable Parquet file.") from None
     sheet = make_sheet(file, table.column_names, columns, np.arange(len(table)) + 1)
@@ -32,11 +34,30 @@ def _check_limits(metadata: pq.FileMetaData, size: int, file: str) -> None:
     limits.check_expansion(size, sum(group.total_byte_size for group in groups), file)
 
 
-def _as_text(values: pa.Array) -> pa.Array:
+def _with_dictionary(metadata: pq.FileMetaData) -> list[str]:
+    """The columns to leave packed until they are measured. Arrow cannot do that for delta encodings."""
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = [group.column(number) for group in groups for number in range(group.num_columns)]
+    delta = {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
+    packed = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
+    # Nor for a nested column in several row groups.
+    return sorted(path for path in packed - delta if "." not in path or metadata.num_row_groups == 1)
+
+
+def _size(values: pa.Array) -> int:
+    """In bytes, once each row has its own copy of its value."""
+    if pa.types.is_dictionary(values.type):
+        return int(pc.sum(pc.binary_length(values.dictionary).take(values.indices), min_count=0).as_py())
+    if pa.types.is_struct(values.type):
+        return sum(map(_size, values.flatten()))
+    return _size(values.values) if pa.types.is_nested(values.type) else int(values.nbytes)
+
+
+def _as_text(values: pa.ChunkedArray) -> pa.Array:
     """Arrow writes the shortest text that reads back as the same number, so nothing is lost."""
     if pa.types.is_timestamp(values.type):
         values = values.cast(pa.timestamp("us"), safe=False)
     try:
-        return values.cast(pa.string())
+        return values.cast(pa.string()).combine_chunks()
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         return pa.array(map(as_text, values.to_pylist()), pa.string())

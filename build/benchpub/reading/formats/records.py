@@ -61,7 +61,7 @@ def sheet_of_records(records: Sequence[Any], lines: Sequence[int], file: str) ->
             raise StudyError.at("shape", Place(file, line), message)
     headers = list(dict.fromkeys(chain.from_iterable(records)))
     limits.check_shape(len(records), len(headers), file)
-    columns, nested = [], {}
+    columns, nested, size = [], {}, 0
     for header in headers:
         values = [record.get(header) for record in records]
         if not set(map(type, values)) <= {str, type(None)}:
@@ -69,6 +69,7 @@ def sheet_of_records(records: Sequence[Any], lines: Sequence[int], file: str) ->
             if first := next(deep, None):
                 nested[" ".join(header.split())] = first
             values = [as_text(value) for value in values]
+        limits.check_text(size := size + sum(map(len, filter(None, values))), file)
         columns.append(_text_array(values, Place(file, column=header)))
     return replace(make_sheet(file, headers, columns, np.array(lines, np.int64)), nested=nested)
 

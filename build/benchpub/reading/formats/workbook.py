@@ -4,6 +4,7 @@ import io
 import re
 import zlib
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -20,7 +21,7 @@ from python_calamine import (
 )
 
 from benchpub.reading import limits
-from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_totals
+from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_footer
 from benchpub.reading.formats.sheet import Sheet, Sought, header_key, make_sheet
 from benchpub.reading.wording import quoted
 from benchpub.study.problems import Place, Problems, StudyError
@@ -29,6 +30,8 @@ from benchpub.study.question import QuestionError, ask
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _BEYOND_Z = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
 _FAR_DOWN = re.compile(rb'<c r="[A-Z]+(\d{4,})"[^>/]*>')
+_SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_SHARED_CELL = re.compile(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
 
 
 def read_workbook(path: Path, file: str, sought: Sought, problems: Problems) -> Sheet:
@@ -44,18 +47,26 @@ def read_workbook(path: Path, file: str, sought: Sought, problems: Problems) -> 
     rows = _rows(chosen)
     index, _ = find_header(rows[:TOP_ROWS], sought)
     body = rows[index + 1 :]
+    limits.check_text(sum(map(len, chain.from_iterable(body))), file)
     columns = [pa.array([row[number] for row in body], pa.string()) for number in range(len(rows[index]))]
     sheet = make_sheet(file, rows[index], columns, np.arange(len(body)) + index + 2, index + 1)
-    return without_totals(sheet, problems)
+    return without_footer(sheet, problems)
 
 
 def _inspect(archive: ZipFile, file: str) -> None:
     limits.check_archive(archive, file)
-    for name in archive.namelist():
+    names = archive.namelist()
+    shared = b"".join(archive.read(name) for name in names if name.lower() == "xl/sharedstrings.xml")
+    sizes = dict(enumerate(map(len, _SHARED_STRING.split(shared)[1:])))
+    text = 0
+    for name in names:
         if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
             xml = archive.read(name)
             _check_extent(xml, file)
             _check_calculated(xml, file)
+            # Calamine copies a shared string into every cell that refers to it.
+            text += sum(sizes.get(int(index), 0) for index in _SHARED_CELL.findall(xml))
+    limits.check_text(text, file)
 
 
 def _check_extent(xml: bytes, file: str) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Set
 from decimal import Decimal
 from typing import Any
@@ -10,6 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from benchpub.reading.documents import read_text
 from benchpub.reading.importers.batch import Batch
 from benchpub.reading.importers.logged import TASK_SET
 from benchpub.reading.importers.target import Target
@@ -26,7 +28,7 @@ NOT_TEXT_IN_YAML_1_1 = re.compile(r"(?i)y|n|yes|no|on|off|[-+]?[\d_:.]+")
 def declared_text(target: Target, batch: Batch, replaced: Set[object]) -> str | None:
     """The new text of study.yml, or None where it already says everything."""
     path = target.root / CONFIG_FILE
-    text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    text = read_text(path, CONFIG_FILE).replace("\r\n", "\n") if path.exists() else ""
     yaml = _editor(text)
     loaded = yaml.load(text)
     document = CommentedMap(format=FORMAT) if loaded is None else loaded
@@ -34,11 +36,15 @@ def declared_text(target: Target, batch: Batch, replaced: Set[object]) -> str | 
     _update(document, batch.settings)
     _declare_columns(document, target, batch)
     _declare_experiments(document, target, batch)
-    after = _dump(yaml, document)
+    after = _dump(yaml, _with_titles(document))
     if replaced:
         _drop_vacated(document, target, batch, replaced)
         # A comment goes with its entry, and is worth more than tidiness.
-        after = tidier if (tidier := _dump(yaml, document)).count("#") == after.count("#") else after
+        after = (
+            tidier
+            if (tidier := _dump(yaml, _with_titles(document))).count("#") == after.count("#")
+            else after
+        )
     if loaded is None:
         return f"{text}\n{after}".lstrip()
     return None if after == before else after
@@ -139,6 +145,27 @@ def _entry(entries: MutableSequence[Node], wanted: Mapping[str, Any]) -> Node:
 def _rank(entry: Mapping[str, Any]) -> tuple[int, str] | None:
     match = TASK_SET.search(str(entry["id"]))
     return (-int(match[1]), match[0]) if match else None
+
+
+def _with_titles(document: Node) -> Node:
+    """Readers see a task set's hash only where it tells two cohorts apart. The author's titles stay."""
+    for node in document["experiments"]:
+        titled = [
+            (each, titles) for each in node.get("cohorts") or () if (titles := _titles(str(each["id"])))
+        ]
+        counts = Counter(short for _, (short, _) in titled)
+        for cohort, (short, long) in titled:
+            if cohort.get("title") in (None, short, long):
+                cohort["title"] = short if counts[short] == 1 else long
+    return document
+
+
+def _titles(cohort: str) -> tuple[str, str] | None:
+    if not (match := TASK_SET.search(cohort)) or (match.start() and not match[2]):
+        return None
+    size = f"{int(match[1]):,} task{'s' * (match[1] != '1')}"
+    short = ", ".join(filter(None, (cohort[: match.start()].removesuffix("-"), size)))
+    return short, f"{short} (set {match[2]})" if match[2] else short
 
 
 def _declare_unit(node: Node, study_unit: str, experiment: Experiment, target: Target) -> None:

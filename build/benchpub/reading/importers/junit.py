@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from benchpub.reading.importers.logged import Judgement, LoggedRun, Scoring, name_tasks, numbered, tag
+from benchpub.reading.importers.logged import (
+    Judgement,
+    LoggedRun,
+    Scoring,
+    instant,
+    name_tasks,
+    numbered,
+    tag,
+)
 from benchpub.reading.importers.source import OtherFormat, Source
 from benchpub.reading.limits import read_bytes
 
@@ -92,7 +100,7 @@ def _run(reports: Sequence[Report], path: Path, with_folder: bool) -> LoggedRun:
     checks = numbered(case.check for case in cases)
     judgements = [case._replace(check=check) for case, check in zip(cases, checks, strict=True)]
     started = min((report.started for report in reports if report.started), default=None)
-    name = (path.parent.name if with_folder else None, path.stem, started and tag(started))
+    name = (path.parent.name if with_folder else None, path.stem, started and tag(instant(started)))
     scorings = [Scoring("Tests", judgements)]
     return LoggedRun(
         reports[0].source.file, "tests", name_tasks(checks), None, name, {"date": _day(started)}, scorings

@@ -11,6 +11,8 @@ from decimal import Decimal
 from statistics import fmean
 from typing import NamedTuple
 
+from benchpub.reading.cells.dates import read_moment
+from benchpub.reading.cells.spelling import SpellingError
 from benchpub.reading.importers.batch import Row
 from benchpub.study.values import Verdict
 
@@ -70,6 +72,14 @@ class LoggedRun:
 def tag(*values: object) -> str:
     """Six hex digits that tell values apart without showing them."""
     return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:6]
+
+
+def instant(timestamp: str | None) -> str | None:
+    """One spelling of a time, so that a run's id does not depend on how its file was saved."""
+    try:
+        return timestamp and read_moment(timestamp, frozenset()).isoformat(timespec="seconds")
+    except SpellingError:
+        return timestamp
 
 
 def name_tasks(tasks: Iterable[str], *context: object) -> str:

@@ -96,7 +96,10 @@ def _compare(target: Target, batch: Batch, problems: Problems) -> Outcome:
             replaced.add(run)
             if run not in batch.replaces:
                 message = f"Run {run} is already in the study, with {conflict[1]}."
-                fix = "Pass --replace to overwrite it, or --run to import it under another id."
+                fix = (
+                    "Pass --replace to overwrite it, or --run to import it under another id. "
+                    "If these are further tasks of that run, import all its files at once with --replace."
+                )
                 problems.error("import-conflict", conflict[0], message, fix)
     return Outcome(added, replaced, runs.keys() - added - replaced)
 

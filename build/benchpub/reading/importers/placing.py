@@ -28,10 +28,7 @@ class Plan:
         return self._authors_seat(run, checks, cohort) or self._own_seat(run, cohort)
 
     def experiment(self, unit: str | None) -> Experiment:
-        cohorts = [
-            Cohort(id=name, title=_title(name), rubrics=tuple(rubrics))
-            for name, rubrics in self.cohorts.items()
-        ]
+        cohorts = [Cohort(id=name, rubrics=tuple(rubrics)) for name, rubrics in self.cohorts.items()]
         rubrics = tuple(self.rubrics.values())
         return Experiment(id=self.declared.id, unit=unit, rubrics=rubrics, cohorts=tuple(cohorts))
 
@@ -69,10 +66,3 @@ class Plan:
         name = f"{title} on {task_set}"
         self.rubrics.setdefault(name, Rubric(id=name, title=title, lower_is_better=scoring.lower_is_better))
         return name
-
-
-def _title(cohort: str) -> str | None:
-    if not (match := TASK_SET.fullmatch(cohort)):
-        return None
-    size = f"{int(match[1]):,} task{'s' * (match[1] != '1')}"
-    return f"{size} (set {match[2]})" if match[2] else size

@@ -11,6 +11,7 @@ from benchpub.reading.importers.logged import (
     LoggedRun,
     count_sum,
     describe,
+    instant,
     name_tasks,
     numbered,
     score_judgements,
@@ -158,7 +159,7 @@ def _run(
     scorings = score_judgements("Assertions", judgements)
     columns |= _tokens(results) | {"status": "completed" if scorings else "unfinished"}
     tests = {result.test: checks[result.test] for result in results}
-    stamp = tag(output.eval_id, output.results.timestamp, provider.id, results[0].prompt_index)
+    stamp = tag(output.eval_id or instant(output.results.timestamp), provider.id, results[0].prompt_index)
     model, costs = provider.label or provider.id, [each.cost for each in judgements]
     task_set = name_tasks(tests.values(), tests)
     return LoggedRun(source.file, "promptfoo", task_set, model, (prompt, stamp), columns, scorings, costs)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from benchpub.reading.documents import read_text
 from benchpub.reading.importers.batch import Row
 from benchpub.reading.tables import find_table, read_table
 from benchpub.study.config import StudyConfig
@@ -65,7 +66,7 @@ class StoredTable:
         """The columns in the author's order, where the file is a CSV that names them as we do."""
         if not self.path or self.path.suffix != ".csv" or self.dropped is None:
             return []
-        first_line = self.path.read_bytes().split(b"\n", 1)[0].decode("utf-8-sig", "replace")
+        first_line = read_text(self.path, self.file).partition("\n")[0]
         known = {*self.spec.columns, *self.dropped.column_names}
         return [name for name in first_line.strip().split(",") if name in known]
 
@@ -99,10 +100,10 @@ class StoredTable:
         if self._header != [name for name in header if name in self._header]:
             header = list(dict.fromkeys(self._header + header))
         text = io.StringIO()
-        writer = csv.DictWriter(text, header, lineterminator="\n")
-        writer.writeheader()
-        filler = {name: text for name, text in filler.items() if name in header}
-        writer.writerows(filler | cells for cells in rows)
+        fillers = [filler.get(name) for name in header]
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(map(cells.get, header, fillers) for cells in rows)
         return text.getvalue().encode()
 
 
@@ -118,7 +119,9 @@ def as_cells(row: Row, spec: TableSpec) -> Cells:
     """The values that differ from their column's default, as text."""
     defaults = _defaults(spec)
     return {
-        name: _text(value) for name, value in row.items() if value is not None and value != defaults.get(name)
+        name: value if type(value) is str else _text(value)
+        for name, value in row.items()
+        if value is not None and value != defaults.get(name)
     }
 
 
@@ -129,8 +132,6 @@ def _defaults(spec: TableSpec) -> Cells:
 
 def _text(value: object) -> str:
     match value:
-        case str():
-            return value
         case bool():
             return str(value).lower()
         case float():

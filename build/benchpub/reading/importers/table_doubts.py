@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from benchpub.privacy.learning import learn_terms
-from benchpub.reading.formats.sheet import header_words
+from benchpub.reading.formats.sheet import header_key, header_words
 from benchpub.reading.importers.table_roles import Plan
 from benchpub.reading.importers.table_shapes import Shaped, group_rows
 from benchpub.reading.wording import quoted
@@ -15,6 +15,11 @@ from benchpub.study.question import QuestionError, ask
 _NOT_A_CONDITION = {
     *("seed", "trial", "repeat", "repetition", "replicate", "rep", "epoch", "iteration", "attempt", "run"),
     *("note", "notes", "comment", "comments", "remarks", "date", "time", "timestamp", "tokens", "rank"),
+}
+_CONDITION = {
+    *("version", "release", "revision", "snapshot", "checkpoint", "variant", "params", "parameters"),
+    *("provider", "quantization", "quantisation", "quant", "temperature", "thinking", "shots"),
+    *("mode", "method", "strategy", "config", "configuration", "setting", "tier", "language", "split"),
 }
 
 
@@ -59,8 +64,10 @@ def ask_if_not_repetitions(
 
 
 def _is_condition(header: str, cells: pa.Array, settings: Sequence[Sequence[object]], count: int) -> bool:
-    """Whether a column tells each setting's runs apart by values that other settings share."""
+    """Whether a column tells a setting's runs apart, and by its name or shared values is no measurement."""
     values = cells.to_pylist()
+    if _CONDITION.intersection(header_words(header)[-1:]) or header_key(header) in ("size", "modelsize"):
+        return len(group_rows([*settings, values], len(values))[1]) > count
     if cells.null_count or set(header_words(header)) & _NOT_A_CONDITION or len(set(values)) == len(values):
         return False
     is_apart = len(group_rows([*settings, values], len(values))[1]) == len(values)

@@ -14,7 +14,7 @@ from benchpub.study.tables import INPUT_TABLES
 
 LONGEST_HEADER_WORDS = 6
 # Free text is likeliest to be private, so it is published only on request.
-_ON_REQUEST = ("note", "missing_reason")
+_ON_REQUEST = ("note",)
 _SYNONYMS = {
     "model": "modelname modelid llm",
     "run": "runid runname",
@@ -34,7 +34,7 @@ _SYNONYMS = {
     "numtests nsamples numsamples totaltasks totaltests totalchecks totalquestions",
     "max_points": "maxscore maximum outof",
     "agent": "scaffold harness agentname",
-    "system": "systemname provider method tool submission",
+    "system": "systemname modelversion provider method tool submission",
 }
 _NAMES = {
     role: {header_key(role), *_SYNONYMS.get(role, "").split()}
@@ -50,7 +50,15 @@ _RATE = re.compile(
     r"\b(accuracy|acc|(pass|success|resolve|resolution|solve|win) ?rate|pass (at )?\d+"
     r"|(percent|pct) (passed|resolved|solved|correct)|(passed|resolved|solved|correct) (percent|pct))\b"
 )
-_ABOUT_A_MEASURE = {"std", "stdev", "stderr", "sd", "se", "sem", "ci", "min", "max", "rank", "reported"}
+_ABOUT_A_MEASURE = {
+    *("std", "stdev", "stderr", "sd", "se", "sem", "ci", "variance", "min", "max", "rank", "reported"),
+    *("delta", "change", "difference", "gain", "ratio", "vs", "threshold", "limit", "cap", "budget"),
+}
+_FROM_A_COST = re.compile(
+    r"(/|\bper\b) ?([$€£]|dollar|usd|eur|gbp|cost|credit)|sav(ing|ed)|efficien|effective|reduction|relative"
+    r"|score|\bpoint|%"
+)
+"""Value for money, and other figures in which more is not dearer."""
 _LOWER_IS_BETTER = {"error", "errors", "loss", "wer", "cer", "latency", "perplexity"}
 
 
@@ -67,7 +75,13 @@ def _keys(header: str) -> frozenset[str]:
 
 def names_cost(header: str) -> bool:
     words = set(header_words(header))
-    return bool(words & _COST or set(header) & set("$€£")) and not words & _ABOUT_A_MEASURE
+    is_derived = words & _ABOUT_A_MEASURE or _FROM_A_COST.search(_last_part(header).replace("_", " "))
+    return bool(words & _COST or set(header) & set("$€£")) and not is_derived
+
+
+def _last_part(header: str) -> str:
+    """In `scores.cost`, the path above a key says nothing of it."""
+    return re.split(r"\.(?=[^\W\d])", header.casefold())[-1]
 
 
 def names_rate(header: str) -> bool:

@@ -98,6 +98,10 @@ def _read_cells(
     optional = {header: role for role, header in plan.roles.items() if role not in _ESSENTIAL}
     for problem in found:
         needless = optional.get(problem.place.column or "")
+        if needless == "date":
+            # No figure depends on it, and leaderboards often give only a month.
+            problems.add(replace(problem, severity="warning", message=f"{problem.message} It is left empty."))
+            continue
         way_out = needless and f"{problem.fix or ''} --column {needless}= leaves the column out.".lstrip()
         problems.add(replace(problem, fix=way_out or problem.fix))
     problems.raise_errors()

@@ -16,6 +16,7 @@ from benchpub.study.experiment import Rubric
 Totals = list[dict[str, object] | None]
 """For each row, its cells in the scores table; None where it has no score."""
 _FRACTION = r"^([\d.,]+) ?(?:/|of) ?([\d.,]+)$"
+_MARGIN = r" ?\(?(?:±|\+/-) ?[\d.,]+ ?(%?)\)?$"
 
 
 def scale_header(header: str) -> str:
@@ -23,9 +24,11 @@ def scale_header(header: str) -> str:
 
 
 def split_fractions(sheet: Sheet, scores: Sequence[str]) -> Sheet:
-    """Read 17/20 as a score and its scale."""
+    """Read 17/20 as a score and its scale, and 85.2 ± 1.1 as a score: intervals are derived, not copied."""
     columns = dict(sheet.columns)
     for header in scores:
+        bare = pc.replace_substring_regex(columns[header], _MARGIN, r"\1")
+        columns[header] = pc.replace_substring(bare, "%%", "%")
         is_fraction = pc.match_substring_regex(columns[header], _FRACTION)
         if is_fraction.true_count:
             scales = pc.replace_substring_regex(columns[header], _FRACTION, r"\2")

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchpub.reading import limits
+from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.reading.cells.words import is_verdict
 from benchpub.reading.formats.sheet import Sheet, header_key
 from benchpub.reading.importers.table_headers import find_header, names_cost, names_role, names_score
@@ -68,10 +69,10 @@ def _lone_verdict(shaped: Shaped) -> str | None:
 
 def holds_verdicts(cells: pa.Array) -> bool:
     """Whether most cells are verdicts. The others will be reported as faults."""
-    counts = cells.drop_null().value_counts().to_pylist()
+    counts = [c for c in cells.drop_null().value_counts().to_pylist() if folded(c["values"]) not in MISSING]
     verdicts = sum(each["counts"] for each in counts if is_verdict(each["values"]))
     numeric = any(each["values"][-1].isdigit() and not is_verdict(each["values"]) for each in counts)
-    return not numeric and verdicts * 2 > len(cells) - cells.null_count
+    return not numeric and verdicts * 2 > sum(each["counts"] for each in counts)
 
 
 def _melt_checks(shaped: Shaped, headers: Sequence[str]) -> Shaped:
