@@ -2,6 +2,7 @@
 
 import pytest
 
+import benchpub
 from benchpub import StudyError
 from method.studies import Derived, experiment, refusal, rubric, verdicts
 from support import build, page_text, row, rows, run, write_study
@@ -152,3 +153,59 @@ def test_r10_past_50_settings_neighbours_and_named_pairs_are_exported(tmp_path):
         len(found.rows("comparisons")),
         found.row("comparisons", lower="M0", higher="M50")["difference"],
     ) == (51, 50)
+
+
+def test_r9_pairs_and_singles_of_one_cohort_are_not_mixed(tmp_path):
+    found = Derived(tmp_path, runs=[*ORIGINALS, repeat("a", 100, cohort="original")])
+    assert [row["mean_cost"] for row in found.rows("summaries")] == [None, 30, 55]
+    assert found.rows("comparisons") == []
+
+
+def test_r9_a_pair_across_harness_versions_needs_a_pool(tmp_path):
+    runs = [ORIGINALS[0] | {"harness_version": "h1"}, repeat("a", 20, harness_version="h2")]
+    assert "declare a pool" in refusal(tmp_path, runs=runs)
+    config = experiment(pools=[POOL | {"cohorts": ["original", "again"]}])
+    assert Derived(tmp_path, config, runs=runs).row("repeats")["mean_cost"] == 15
+
+
+@pytest.mark.parametrize(
+    ("cheap", "dear", "effect"),
+    [
+        (["ppff"], ["pppf", "pppp"], "more"),
+        (["pppf", "pppp"], ["ppff"], "less"),
+        (["ppff"], ["fppp", "fpff"], "varied"),
+        (["fppp", "fpff"], ["ppff"], "trade-off"),
+    ],
+)
+def test_more_and_fewer_checks_hold_only_for_every_pair_of_runs(tmp_path, cheap, dear, effect):
+    compared(tmp_path, cheap, dear)
+    (cohort,) = benchpub.load(tmp_path)._report.experiments["app"].cohorts
+    assert [dearer.effect for dearer in cohort.findings.dearer] == [effect]
+
+
+def test_a_check_waived_for_one_side_is_nothing_that_the_other_bought(tmp_path):
+    config = experiment(
+        rubrics=[rubric()], pools=[POOL], waivers=[{"check": "d", "cohort": "one", "reason": "No"}]
+    )
+    rows = verdicts("a", "pppn") + verdicts("c", "pppp")
+    (pool,) = (
+        Derived(tmp_path, config, runs=TWO_COHORTS[::2], verdicts=rows)
+        .results._report.experiments["app"]
+        .pools
+    )
+    assert [dearer.effect for dearer in pool.findings.dearer] == ["not shown"]
+
+
+def test_rejected_runs_count_in_a_rank_and_are_owned_up_to_in_a_claim(tmp_path):
+    config = experiment(rubrics=[rubric(gate={"min_passed": 4})], frontier=True)
+    runs = [run("a1", "A", 1), run("a2", "A", 1), run("b", "B", 2)]
+    found = Derived(
+        tmp_path,
+        config,
+        runs=runs,
+        verdicts=verdicts("a1", "pppp") + verdicts("a2", "ffff") + verdicts("b", "pppp"),
+    )
+    assert [(row["setting"], row["score"]) for row in found.rows("standings")] == [("B", 1), ("A", 0.5)]
+    assert found.text("same_checks", experiment="app", cohort="main", one="A", other="B").endswith(
+        "(accepted runs only)"
+    )

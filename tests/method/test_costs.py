@@ -182,3 +182,17 @@ def test_r14_rounding_is_half_up_and_never_to_zero(value, shown):
 def test_r14_only_none_and_all_read_as_0_and_100_percent():
     shares = [Fraction(0), Fraction(1, 10**5), Fraction(1, 16), Fraction(99_999, 10**5), Fraction(1)]
     assert list(map(display.percent, shares)) == ["0%", "<0.1%", "6.3%", ">99.9%", "100%"]
+
+
+@pytest.mark.parametrize("column", ["step", "rubric"])
+def test_r4_a_step_or_rubric_without_its_cost_makes_a_lower_bound(tmp_path, column):
+    config = experiment(steps=["x", "y"]) if column == "step" else None
+    costs = [("a", "x", None), ("a", "y", 1), ("b", "x", 2), ("b", "y", 2)]
+    rows = [v for name, part, cost in costs for v in verdicts(name, "p", cost=cost, **{column: part})]
+    found = Derived(tmp_path, config, runs=[run("a", "A"), run("b", "B")], verdicts=rows)
+    assert [(row["cost"], row["cost_at_least"]) for row in found.rows("runs")] == [(1, True), (4, False)]
+
+
+def test_r11_overlapping_turns_are_not_summed(tmp_path):
+    turns = [turn(1, "build", "10:00:00", None, "11:00:00"), turn(2, "planned", "10:10:00", None, "11:00:00")]
+    assert "before the previous turn ended" in refusal(tmp_path, runs=[run("r")], turns=turns)

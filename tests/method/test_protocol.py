@@ -25,7 +25,9 @@ def test_r13_a_breach_needs_its_own_amendment_which_is_published(tmp_path, limit
     value, tables = BREACHES[limit]
     tables = {"runs": [run("a")]} | tables
     keys = {"steps": ["one", "two"], "protocol": {limit: value}}
-    assert f"covers: [{limit}]" in refusal(tmp_path, experiment(**keys, amendments=[AMENDMENT]), **tables)
+    assert f"covers: [{limit}]" in refusal(
+        tmp_path, experiment(**keys, amendments=[AMENDMENT | {"covers": ["other"]}]), **tables
+    )
     site = build(
         write_study(tmp_path, experiment(**keys, amendments=[AMENDMENT | {"covers": [limit]}]), **tables)
     )
@@ -63,3 +65,9 @@ def test_r13_a_frozen_change_is_refused_until_a_new_amendment_explains_it(tmp_pa
 
 def test_r13_a_study_can_be_frozen_before_its_first_run(tmp_path):
     assert "rubric core" in cli("freeze", write_study(tmp_path, experiment(rubrics=[rubric()]))).output
+
+
+def test_r13_an_amendment_that_names_nothing_explains_a_breach_and_the_author_is_told(tmp_path):
+    config = experiment(protocol={"max_corrections": 0}, amendments=[AMENDMENT])
+    output = cli("check", write_study(tmp_path, config, runs=[run("a", corrections=1)])).output
+    assert "stands under the amendment of 2026-09-24" in output

@@ -159,3 +159,24 @@ def test_r3_a_publishers_figure_is_kept_beside_ours(tmp_path):
         "scores"
     )
     assert (found["points"], found["reported_rate"]) == (2, 0.9)
+
+
+def test_r1_a_run_that_stopped_before_the_last_step_has_no_score_unless_the_rubric_ends_there(tmp_path):
+    tables = {"runs": [run("r")], "verdicts": verdicts("r", "pppp", step="build")}
+    for keys, accepted in (({}, False), ({"step": "build"}, True)):
+        found = Derived(
+            tmp_path, experiment(steps=["build", "change"], rubrics=[rubric(gate={}, **keys)]), **tables
+        )
+        assert (found.row("runs")["accepted"], found.row("scores")["latest"]) == (accepted, accepted)
+        assert [problem.kind for problem in found.results.problems] == ["early-end"] * (not accepted)
+
+
+def test_r3_a_gated_total_must_be_over_the_rubrics_own_checks(tmp_path):
+    totals = [{"run": "r", "passed": 4, "tasks": 10}]
+    assert "states 10, but the gate is set for 4" in refusal(tmp_path, GATED, runs=[run("r")], scores=totals)
+
+
+def test_r3_a_runs_total_must_agree_with_its_last_steps(tmp_path):
+    totals = [{"run": "r", "step": step, "points": n} for step, n in (("a", 4), ("b", 1), (None, 4))]
+    config = experiment(steps=["a", "b"], rubrics=[rubric()])
+    assert "states 4, but its last step has 1" in refusal(tmp_path, config, runs=[run("r")], scores=totals)

@@ -102,3 +102,11 @@ def test_r16_pages_show_causes_hints_regressions_and_the_limits_of_structure(tmp
         page_text(site / "experiments/app/index.html") + page_text(site / "experiments/app/runs/r.html")
     ).lower()
     assert [word for word in ("platform", "solution", "regress", "behaviour") if word not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("points", "scale", "is_rate"), [(84.2, 100, True), (84.5, 100, False), (7.31, 10, False)]
+)
+def test_r15_a_total_over_tasks_has_an_interval_only_if_it_can_be_a_count(tmp_path, points, scale, is_rate):
+    totals = [{"run": "r", "points": points, "max_points": scale, "tasks": 133}]
+    assert (Derived(tmp_path, runs=[run("r")], scores=totals).row("standings")["low"] is not None) is is_rate

@@ -93,7 +93,7 @@ def _scores(report: Report) -> Iterator[Row]:
     for run in report.runs.values():
         for card in run.cards:
             score, rubric = card.score, card.scoring.rubric.id
-            latest = card is (run.finals if card.assessment == "final" else run.firsts)[rubric]
+            latest = card is (run.finals if card.assessment == "final" else run.firsts).get(rubric)
             row = {
                 "run": run.id,
                 "rubric": rubric,

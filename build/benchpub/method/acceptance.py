@@ -21,7 +21,8 @@ def shortfalls(gates: list[Scoring], finals: Mapping[str, Scorecard], stated: St
     for scoring in gates:
         card = finals.get(scoring.rubric.id)
         if card is None or not card.score.known:
-            yield f"No final score on {scoring.rubric.name}"
+            step = f" at {scoring.last_step}" if scoring.last_step else ""
+            yield f"No final score on {scoring.rubric.name}{step}"
         else:
             yield from _below_threshold(scoring, card.score)
             yield from _critical_not_shown(scoring, card.score, vouched)

@@ -66,6 +66,18 @@ def build_time_of(stated: Stated, turns: Sequence[Stated]) -> BuildTime:
         stated.error("bounds", "build_seconds_lower", "The lower bound is above the upper one.")
     for turn in turns:
         _check_times(turn)
+    for earlier, later in pairwise(turns):
+        start, end = (
+            later.values.get("submitted_at"),
+            earlier.values.get("last_busy_at") or earlier.values.get("idle_at"),
+        )
+        if start and end and start < end:
+            later.error(
+                "time-order",
+                "submitted_at",
+                "This is before the previous turn ended.",
+                "Check seq and the times.",
+            )
     authoring = [turn for turn in turns if turn.values["kind"] != "self-review"]
     busy, idle = _seconds_until("last_busy_at", authoring), _seconds_until("idle_at", authoring)
     if idle is not None:

@@ -1,19 +1,22 @@
 """R4, R5: a run's cost, from its readings, its checks, its stated total or its tokens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from benchpub.method import display
 from benchpub.method.exact import exact, total
+from benchpub.method.outcomes import Outcome
 from benchpub.method.scorecards import Scorecard
+from benchpub.method.scoring import Scoring
 from benchpub.method.stated import Stated
 from benchpub.study.config import Price
 from benchpub.study.derived_rows import CostSource
 from benchpub.study.values import Assessment
 
 TOKEN_KINDS = ("input", "output", "cache_read", "cache_write")
+EXERCISED = (Outcome.PASS, Outcome.FAIL, Outcome.BLOCKED)
 REASONS = {"pending": "Not run yet", "omitted": "Omitted from the report", "no-response": "No response"}
 
 
@@ -73,13 +76,8 @@ def later_guidance(stages: Sequence[Stage]) -> Fraction | None:
 
 
 def cost_of(
-    stated: Stated,
-    unit: str,
-    stages: Sequence[Stage],
-    cards: Sequence[Scorecard],
-    prices: Mapping[str, Price],
+    stated: Stated, unit: str, stages: Sequence[Stage], summed: Cost | None, prices: Mapping[str, Price]
 ) -> Cost:
-    summed = _sum_over_checks(stated, unit, cards)
     if stages:
         final = stages[-1].cumulative
         stated.must_equal("cost", final, "its last reading is")
@@ -97,31 +95,46 @@ def cost_of(
     return summed or _estimate(stated, unit, prices) or _unknown(stated, unit)
 
 
-def _sum_over_checks(stated: Stated, unit: str, cards: Sequence[Scorecard]) -> Cost | None:
-    if not any(card.judgements for card in cards):
-        return None
-    costs: dict[str, dict[int, list[float | None]]] = {}
-    for card in cards:
-        for at, judgement in card.judgements.items():
-            costs.setdefault(card.rubric.id, {}).setdefault(at, []).extend(_cost_per_try(judgement.verdicts))
-    known = {
-        rubric: amounts
-        for rubric, by_check in costs.items()
-        if (amounts := [cost for tries in by_check.values() for cost in tries if cost is not None])
+def costed_rubrics(cards: Iterable[Scorecard]) -> set[str]:
+    """Those on which some check has a cost. In a cohort, every run owes costs on them."""
+    return {
+        card.rubric.id
+        for card in cards
+        if any(
+            row.get("cost") is not None
+            for judgement in card.judgements.values()
+            for row in judgement.verdicts
+        )
     }
+
+
+def sum_over_checks(
+    stated: Stated, unit: str, cards: Sequence[Scorecard], costed: Sequence[Scoring]
+) -> Cost | None:
+    tasks = [tries for scoring in costed for tries in _costs_by_check(scoring, cards)]
+    known = [cost for tries in tasks for cost in tries if cost is not None]
     if not known:
         return None
-    amount = total(exact(cost) for amounts in known.values() for cost in amounts)
+    amount = total(map(exact, known))
     if not amount and any(map(stated.values.get, ("cost", "reported_cost", "reported_cost_per_task"))):
         return Cost(None, unit, reason="Every task's cost is 0, but the publisher reports a cost")
-    scorings = {card.rubric.id: card.scoring for card in cards if card.rubric.id in known}
-    wanted = [
-        costs[rubric].get(at, [None])
-        for rubric, scoring in scorings.items()
-        for at in range(len(scoring.rubric.checks))
-        if at not in scoring.waivers
-    ]
-    return Cost(amount, unit, "checks", None, sum(None not in tries for tries in wanted), len(wanted))
+    return Cost(amount, unit, "checks", None, sum(None not in tries for tries in tasks), len(tasks))
+
+
+def _costs_by_check(scoring: Scoring, cards: Sequence[Scorecard]) -> Iterator[list[float | None]]:
+    """A None stands for work whose cost is not given. A waived check owes none."""
+    own = [card for card in cards if card.scoring is scoring and card.score.outcomes]
+    for at in range(len(scoring.rubric.checks)):
+        tries: list[float | None] = []
+        for card in own:
+            if judgement := card.judgements.get(at):
+                tries += _cost_per_try(judgement.verdicts)
+            elif (card.score.outcomes or b"")[at] in EXERCISED:
+                tries.append(None)
+        if at not in scoring.waivers:
+            yield tries or [None]
+        elif spent := [cost for cost in tries if cost is not None]:
+            yield [*spent]
 
 
 def _cost_per_try(verdicts: Sequence[Mapping[str, float | None]]) -> list[float | None]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from benchpub.method.outcomes import Outcome
 from benchpub.method.runs import Run
+from benchpub.method.scorecards import Scorecard
 from benchpub.study.experiment import Check, Rubric
 from benchpub.study.values import Cause
 
@@ -30,16 +31,23 @@ def suspects_of(runs: Sequence[Run]) -> list[Suspect]:
     assessed: dict[tuple[str, str | None], tuple[Rubric, dict[str, set[bytes]]]] = {}
     for run in runs:
         for card in run.cards if run.status != "no-response" else ():
-            if card.score.outcomes:
+            if outcomes := _outcomes(card):
                 rubric = card.scoring.rubric
                 _, by_setting = assessed.setdefault((rubric.id, card.step), (rubric, {}))
-                by_setting.setdefault(run.setting, set()).add(card.score.outcomes)
+                by_setting.setdefault(run.setting, set()).add(outcomes)
     return [
         suspect
         for (_, step), (rubric, by_setting) in assessed.items()
         if len(by_setting) >= FEWEST_SETTINGS
         for suspect in _never_passed(rubric, step, list(by_setting.values()))
     ]
+
+
+def _outcomes(card: Scorecard) -> bytes | None:
+    """Full marks show that every check passed, even as a total."""
+    if card.score.source == "reported" and card.score.rate == 1:
+        return bytes([Outcome.PASS]) * len(card.rubric.checks)
+    return card.score.outcomes
 
 
 def _never_passed(rubric: Rubric, step: str | None, settings: list[set[bytes]]) -> list[Suspect]:

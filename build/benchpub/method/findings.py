@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from benchpub.method.comparisons import Comparison, compare, deciding_rubrics
+from benchpub.method.comparisons import Comparison, RubricDifference, compare, deciding_rubrics
 from benchpub.method.scoring import Scoring
 from benchpub.method.summaries import Summary
 
@@ -50,13 +50,22 @@ def findings_of(scorings: Sequence[Scoring], settings: Sequence[Summary]) -> Fin
 
 
 def _effect(comparison: Comparison) -> Effect:
+    """More and less hold only if they do for every pair of runs."""
     rubrics = comparison.rubrics
-    gained, lost = any(r.gained for r in rubrics), any(r.lost for r in rubrics)
-    if gained or lost:
-        return "trade-off" if gained and lost else "more" if gained else "less"
-    if not rubrics or not all(r.shown for r in rubrics):
+    gained, lost = (any(getattr(r, side) & ~r.scoring.waived for r in rubrics) for side in ("gained", "lost"))
+    if gained:
+        return "trade-off" if _ever_ahead(comparison.lower, comparison.higher, rubrics) else "more"
+    if lost and not _ever_ahead(comparison.higher, comparison.lower, rubrics):
+        return "less"
+    if not rubrics or not all(r.shown and (r.same or r.lost or r.varied) for r in rubrics):
         return "not shown"
     return "same" if all(r.same for r in rubrics) else "varied"
+
+
+def _ever_ahead(one: Summary, other: Summary, rubrics: Sequence[RubricDifference]) -> bool:
+    """Whether some run of the one passed a check that some run of the other did not."""
+    shown = ((r.scoring.rubric.id, r.scoring.waived) for r in rubrics if r.shown and not r.same)
+    return any(one.coverage[name].ever & ~other.coverage[name].always & ~waived for name, waived in shown)
 
 
 def _by_passed_set(rubrics: Sequence[str], settings: Sequence[Summary]) -> tuple[tuple[Summary, ...], ...]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -48,7 +48,10 @@ class Group:
 
     @cached_property
     def scorings(self) -> tuple[Scoring, ...]:
-        found = {id_: s for c in self.cohorts for id_, s in scorings_of(self.experiment, c).items()}
+        found: dict[str, Scoring] = {}
+        for cohort in self.cohorts:
+            for name, scoring in scorings_of(self.experiment, cohort).items():
+                found[name] = replace(scoring, waivers=found.get(name, scoring).waivers | scoring.waivers)
         return tuple(found[rubric.id] for rubric in self.experiment.rubrics if rubric.id in found)
 
     @property
@@ -85,9 +88,10 @@ class Group:
         return Summary(None, self.unit, chosen, self._why_no_mean(chosen))
 
     def _why_no_mean(self, runs: tuple[Run, ...]) -> str | None:
+        if self._singles_beside_pairs:
+            return f"Single runs and pairs are not mixed ({self._singles_beside_pairs[0].progress})"
         if self.pool:
-            waiting = self._unfinished_repeats
-            return f"Single runs and pairs are not mixed ({waiting[0].progress})" if waiting else None
+            return None
         if crosses_rubrics([run for run in runs if run.counted]):
             return "Its runs were scored on different rubrics, and no pool joins them"
         split = {
@@ -104,25 +108,28 @@ class Group:
         return [r for r in self.repeats if r.original_cohort in ids or r.repeat_cohort in ids]
 
     @cached_property
-    def _unfinished_repeats(self) -> list[Repeats]:
+    def _singles_beside_pairs(self) -> list[Repeats]:
+        """R9: the unfinished repeats that lie here together with their originals."""
         ids = {cohort.id for cohort in self.cohorts}
-        across = (r for r in self.repeats if r.original_cohort != r.repeat_cohort and r.waiting)
-        return [r for r in across if r.repeat_cohort in ids and (not self.pool or r.original_cohort in ids)]
+        return [
+            r for r in self.repeats if r.waiting and r.pairs and {r.original_cohort, r.repeat_cohort} <= ids
+        ]
 
     @property
     def provisional(self) -> str | None:
         """R9: set for a cohort of repeats whose pairs are not all complete. Its mean is no headline."""
-        return self._unfinished_repeats[0].progress if self._unfinished_repeats and not self.pool else None
+        waiting = [r for r in self.repeats if r.waiting and r.original_cohort != r.repeat_cohort == self.id]
+        return waiting[0].progress if waiting else None
 
     @cached_property
     def mixed_versions(self) -> dict[str, list[str]]:
         return mixed_versions(self.runs)
 
     def _is_single(self, summary: Summary) -> bool:
-        """In a pool of originals and their unfinished repeats, whether this lacks a pair."""
-        return (
-            bool(self.pool and self._unfinished_repeats) and len({r.cohort for r in summary.costs.runs}) < 2
-        )
+        """Where singles lie beside pairs, whether this is not all pairs."""
+        if not self._singles_beside_pairs:
+            return False
+        return 2 * sum(bool(run.facts["repeats"]) for run in summary.costs.runs) != summary.n
 
     def comparable(self, one: Summary, other: Summary) -> bool:
         """R9: a single run is not set against a pair's mean."""

@@ -1,6 +1,6 @@
 """R1: what the verdicts on one check come to, over attempts, subcases and trials."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache
@@ -46,8 +46,12 @@ CheckSet = int
 """Checks of one rubric, a byte for each, so that `&`, `|` and `bit_count` work on thousands at once."""
 
 
+def check_set(marks: Iterable[int]) -> CheckSet:
+    return int.from_bytes(bytes(marks), "little")
+
+
 def checks_with(outcomes: bytes, *wanted: Outcome) -> CheckSet:
-    return int.from_bytes(outcomes.translate(_marks_for(wanted)), "little")
+    return check_set(outcomes.translate(_marks_for(wanted)))
 
 
 @cache

@@ -28,16 +28,23 @@ def breaches_of(
     breaches += [
         _of_frozen(item, experiment.amendments) for item in frozen if item.sha256 != item.frozen_sha256
     ]
+    place = Place(CONFIG_FILE, key=f"experiment {experiment.id}")
     for breach in breaches:
+        covers = f"covers: [{breach.limit}]"
         if breach.amendment is None:
-            fix = f"Undo it, or add an amendment: {{date: YYYY-MM-DD, text: ..., covers: [{breach.limit}]}}."
-            problems.error("breach", Place(CONFIG_FILE, key=f"experiment {experiment.id}"), breach.text, fix)
+            fix = f"Undo it, or add an amendment: {{date: YYYY-MM-DD, text: ..., {covers}}}."
+            problems.error("breach", place, breach.text, fix)
+        elif breach.run and not breach.amendment.covers:
+            fix = f"It stands under the amendment of {breach.amendment.date}. If so meant, add {covers}."
+            problems.warn("breach", place, breach.text, fix)
     return tuple(breaches)
 
 
 def _explained(breach: Breach, amendments: Sequence[Amendment]) -> Breach:
-    covering = (a for a in amendments if breach.limit in a.covers or breach.run in a.covers)
-    return breach._replace(amendment=next(covering, None))
+    """By an amendment that names it, or else by one that names nothing. The site shows the two together."""
+    naming = [a for a in amendments if breach.limit in a.covers or breach.run in a.covers]
+    general = [a for a in reversed(amendments) if not a.covers]
+    return breach._replace(amendment=next(iter(naming or general), None))
 
 
 def _of_frozen(item: FrozenItem, amendments: Sequence[Amendment]) -> Breach:

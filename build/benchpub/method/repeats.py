@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from benchpub.method.conditions import crosses_rubrics, mixed_versions
 from benchpub.method.runs import Run
 from benchpub.method.summaries import Summary
-from benchpub.study.loaded import Table
+from benchpub.study.loaded import Study
 from benchpub.study.problems import Problems
 
 PROMPT_COLUMNS = ("prompt_version", "prompt_sha256")
@@ -34,7 +35,8 @@ class Repeats(NamedTuple):
         return f"{len(self.pairs):,} of {len(self.pairs) + len(self.waiting):,} pairs complete"
 
 
-def check_repeats(runs: Mapping[str, Run], table: Table, problems: Problems) -> None:
+def check_repeats(study: Study, runs: Mapping[str, Run], problems: Problems) -> None:
+    table, pools = study.tables["runs"], {spec.id: spec.pools for spec in study.config.experiments}
     taken: dict[tuple[str, str], Run] = {}
     for run in runs.values():
         if original := runs.get(run.facts.get("repeats", "")):
@@ -43,6 +45,17 @@ def check_repeats(runs: Mapping[str, Run], table: Table, problems: Problems) -> 
                 message = f"Run {run.id} cannot pair with {original.id}: {fault}."
                 fix = "A repeat has its original's experiment, model version, effort and prompt."
                 problems.error("repeat", table.place(run.row, "repeats"), message, fix)
+            elif _unlike(original, run) and not any(
+                {run.cohort, original.cohort} <= set(p.cohorts) for p in pools[run.experiment]
+            ):
+                message = f"Run {run.id} and {original.id} differ in harness version or in their rubrics."
+                fix = "To average them as a pair, declare a pool of their cohorts, with its reason."
+                problems.error("repeat", table.place(run.row, "repeats"), message, fix)
+
+
+def _unlike(original: Run, repeat: Run) -> bool:
+    both = (original, repeat)
+    return repeat.counted and (bool(mixed_versions(both)) or crosses_rubrics(both))
 
 
 def _why_no_pair(original: Run, repeat: Run, rival: Run) -> str | None:

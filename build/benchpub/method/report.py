@@ -95,7 +95,7 @@ class Report:
 def apply_method(study: Study, problems: Problems) -> Report:
     """Rules that the study breaks are added to `problems`; the report is then not fit to publish."""
     runs = {run.id: run for run in derive_runs(study, problems)}
-    check_repeats(runs, study.tables["runs"], problems)
+    check_repeats(study, runs, problems)
     by_experiment: defaultdict[str, list[Run]] = defaultdict(list)
     for run in runs.values():
         by_experiment[run.experiment].append(run)

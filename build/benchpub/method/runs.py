@@ -9,7 +9,15 @@ import pyarrow.compute as pc
 
 from benchpub.method.acceptance import shortfalls
 from benchpub.method.authoring import BuildTime, Prompts, build_time_of, prompts_of
-from benchpub.method.costs import Cost, Stage, cost_of, later_guidance, stages_of
+from benchpub.method.costs import (
+    Cost,
+    Stage,
+    cost_of,
+    costed_rubrics,
+    later_guidance,
+    stages_of,
+    sum_over_checks,
+)
 from benchpub.method.outcomes import Record
 from benchpub.method.scorecards import Scorecard, Setup
 from benchpub.method.scoring import scorings_of
@@ -48,7 +56,7 @@ class Run(NamedTuple):
     cards: Sequence[Scorecard]
     """By rubric, first before final, and step by step."""
     finals: Mapping[str, Scorecard]
-    """By rubric, the final assessment's last step: the run's score."""
+    """By rubric, the final assessment at the last planned step: the run's score."""
     stages: tuple[Stage, ...]
     prompts: Prompts
     build_time: BuildTime
@@ -79,6 +87,8 @@ def derive_runs(study: Study, problems: Problems) -> list[Run]:
     cards = all_scorecards(study, setups, problems)
     readings, turns = _by_run(study.tables["readings"], problems), _by_run(study.tables["turns"], problems)
     _note_zero_costs(study, problems)
+    if study.tables["verdicts"].has("cost"):
+        setups = _with_costed_rubrics(setups, cards)
     runs = [
         _run(config, row, setup, cards.get(run, ()), readings.get(run, ()), turns.get(run, ()))
         for row, (run, setup) in zip(rows, setups.items(), strict=True)
@@ -91,6 +101,20 @@ def setting_name(config: StudyConfig, facts: Record) -> str:
     return SETTING_SEPARATOR.join([str(v) for v in map(facts.get, config.setting) if v is not None])
 
 
+def _with_costed_rubrics(
+    setups: Mapping[str, Setup], cards: Mapping[str, list[Scorecard]]
+) -> dict[str, Setup]:
+    found: dict[tuple[str, str], set[str]] = {}
+    for run, setup in setups.items():
+        found.setdefault((setup.experiment.id, setup.cohort), set()).update(
+            costed_rubrics(cards.get(run, ()))
+        )
+    return {
+        run: s._replace(costed=tuple(s.scorings[name] for name in sorted(found[s.experiment.id, s.cohort])))
+        for run, s in setups.items()
+    }
+
+
 def _run(
     config: StudyConfig,
     stated: Stated,
@@ -101,13 +125,18 @@ def _run(
 ) -> Run:
     facts, experiment = stated.values, setup.experiment
     completed = facts["status"] == "completed"
-    finals = {card.scoring.rubric.id: card for card in cards if card.assessment == "final"}
+    scored = () if facts["status"] == "no-response" else cards
+    finals = {card.scoring.rubric.id: card for card in scored if card.assessment == "final" and card.is_last}
+    if completed and len(finals) < len(cards):
+        _warn_of_early_end(stated, cards, finals)
     gates = [scoring for scoring in setup.scorings.values() if scoring.rubric.gate]
     reasons: tuple[str, ...] = ()
     if gates:
         reasons = tuple(shortfalls(gates, finals, stated)) if completed else (NOT_COMPLETED[facts["status"]],)
     stages = stages_of(readings) if readings else ()
-    cost = cost_of(stated, experiment.unit or config.unit, stages, cards, config.prices)
+    unit = experiment.unit or config.unit
+    summed = sum_over_checks(stated, unit, cards, setup.costed) if setup.costed else None
+    cost = cost_of(stated, unit, stages, summed, config.prices)
     if experiment.demonstration and cost.amount is not None:
         stated.error(
             "demonstration", "cost", "A demonstration is no measurement, and has no cost.", "Remove it."
@@ -131,6 +160,14 @@ def _run(
         build_time=build_time_of(stated, turns),
         turns=[turn.values for turn in turns],
     )
+
+
+def _warn_of_early_end(stated: Stated, cards: Sequence[Scorecard], finals: Mapping[str, Scorecard]) -> None:
+    early = [c for c in cards if c.assessment == "final" and c.score.known and c.rubric.id not in finals]
+    for scoring in {card.rubric.id: card.scoring for card in early}.values():
+        message = f"This run has no score on {scoring.rubric.id}, as it lacks step {scoring.last_step}."
+        fix = "If the rubric is judged at an earlier step, name that as its `step`."
+        stated.problems.warn("early-end", stated.table.place(stated.row), message, fix)
 
 
 def _by_run(table: Table, problems: Problems) -> dict[str, list[Stated]]:

@@ -28,6 +28,8 @@ class Setup(NamedTuple):
     experiment: Experiment
     cohort: str
     scorings: dict[str, Scoring]
+    costed: tuple[Scoring, ...] = ()
+    """The rubrics on which the cohort's checks have costs."""
 
 
 class Scorecard(NamedTuple):
@@ -46,6 +48,11 @@ class Scorecard(NamedTuple):
     @property
     def rubric(self) -> Rubric:
         return self.scoring.rubric
+
+    @property
+    def is_last(self) -> bool:
+        """Whether it is of the run as it ended."""
+        return self.step is None or self.step == self.scoring.last_step
 
     @property
     def partial_credit(self) -> Fraction | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from benchpub.method import display
 from benchpub.method.exact import exact, total
-from benchpub.method.outcomes import CheckSet, Outcome, checks_with, positions
+from benchpub.method.outcomes import CheckSet, Outcome, check_set, checks_with, positions
 from benchpub.study.derived_rows import ScoreSource
 from benchpub.study.experiment import Check, Cohort, Experiment, Rubric
 
@@ -58,6 +58,8 @@ class Scoring:
     rubric: Rubric
     waivers: dict[int, str]
     """By a check's position, why it is waived."""
+    last_step: str | None
+    """Runs are scored and compared at this step: one that stopped earlier met an easier target."""
     _scores: dict[tuple[bytes, Shares], Score] = field(default_factory=dict, compare=False)
 
     @cached_property
@@ -77,10 +79,13 @@ class Scoring:
         return None if self.rubric.max_points is None else Fraction(self.rubric.max_points)
 
     @cached_property
+    def waived(self) -> CheckSet:
+        return check_set(at in self.waivers for at in range(len(self.rubric.checks)))
+
+    @cached_property
     def critical(self) -> CheckSet:
         """The critical checks that are not waived."""
-        marks = (check.critical and at not in self.waivers for at, check in enumerate(self.rubric.checks))
-        return int.from_bytes(bytes(marks), "little")
+        return check_set(check.critical for check in self.rubric.checks) & ~self.waived
 
     def checks(self, chosen: CheckSet) -> list[Check]:
         return [self.rubric.checks[position] for position in positions(chosen)]
@@ -114,6 +119,6 @@ class Scoring:
 
 def scorings_of(experiment: Experiment, cohort: Cohort) -> dict[str, Scoring]:
     return {
-        rubric.id: Scoring(rubric, experiment.waived(cohort.id, rubric))
+        rubric.id: Scoring(rubric, experiment.waived(cohort.id, rubric), experiment.last_step(rubric))
         for rubric in experiment.rubrics_of(cohort)
     }

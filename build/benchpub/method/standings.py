@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from benchpub.method import display
 from benchpub.method.comparisons import published_pairs
-from benchpub.method.exact import mean
+from benchpub.method.exact import mean, tolerance
 from benchpub.method.paired import PairedTest, TaskResults
 from benchpub.method.runs import Run
 from benchpub.method.scoring import Score, Scoring
@@ -23,6 +23,8 @@ from benchpub.method.summaries import Summary
 class Standing(NamedTuple):
     summary: Summary
     """Of the setting's runs that were scored, so that cost and score describe the same runs."""
+    runs: tuple[Run, ...]
+    """Those scored. Behind a gate they include the rejected, or a failure would raise the score."""
     scores: tuple[Score, ...]
     score: Fraction
     """Their mean rate from 0 to 1, or mean points where no maximum is known."""
@@ -52,14 +54,14 @@ class Standings:
 
     @cached_property
     def is_pass_rate(self) -> bool:
-        return self.is_rate and all(row.tasks for row in self.rows)
+        return any(row.interval for row in self.rows)
 
     def show(self, row: Standing) -> str:
         """A pass rate as a percentage, and any other score on its own scale."""
         if not self.is_rate:
             return display.number(row.score)
         maxima = {score.max_points for score in row.scores}
-        if self.is_pass_rate or len(maxima) > 1 or (maximum := maxima.pop()) is None:
+        if (self.is_pass_rate and row.tasks) or len(maxima) > 1 or (maximum := maxima.pop()) is None:
             return display.percent(row.score)
         return f"{display.number(row.score * maximum)} of {display.number(maximum)}"
 
@@ -88,7 +90,7 @@ class Standings:
 
 def standings_of(scoring: Scoring, settings: Sequence[Summary]) -> Standings | None:
     rubric = scoring.rubric.id
-    scores = [run.finals[rubric].score for s in settings for run in s.counted if rubric in run.finals]
+    scores = [run.finals[rubric].score for s in settings for run in s.completed if rubric in run.finals]
     is_rate = any(score.rate is not None for score in scores)
     found = [(summary, _standing(scoring, summary, is_rate)) for summary in settings]
     sign = 1 if scoring.rubric.lower_is_better else -1
@@ -103,7 +105,7 @@ def standings_of(scoring: Scoring, settings: Sequence[Summary]) -> Standings | N
 
 def _standing(scoring: Scoring, summary: Summary, is_rate: bool) -> Standing | None:
     scored: list[tuple[Run, Score, Fraction]] = []
-    for run in summary.counted:
+    for run in summary.completed:
         if card := run.finals.get(scoring.rubric.id):
             score = card.score
             value = score.rate if is_rate else score.passed if score.points is None else score.points
@@ -115,9 +117,22 @@ def _standing(scoring: Scoring, summary: Summary, is_rate: bool) -> Standing | N
     sizes = {score.tasks for score in scores}
     weighted = bool(scoring.rubric.checks) and scoring.common_weight is None
     tasks = sizes.pop() if len(sizes) == 1 and is_rate and not weighted else None
-    if len(scored) < len(summary.counted):
-        summary = replace(summary, runs=tuple(run for run, *_ in scored))
-    return Standing(summary, scores, value, tasks, wilson(value, tasks) if tasks else None)
+    runs = tuple(run for run, *_ in scored)
+    if len(runs) < len(summary.completed):
+        summary = replace(summary, runs=runs)
+    interval = wilson(value, tasks) if tasks and all(map(_counts_passes, scores)) else None
+    return Standing(summary, runs, scores, value, tasks, interval)
+
+
+def _counts_passes(score: Score) -> bool:
+    """A total without a count is a pass rate if it is one, as a share or a percentage, to its decimals."""
+    if score.passed is not None or score.points is None or not score.tasks:
+        return True
+    if score.max_points not in (1, 100, score.tasks):
+        return False
+    per_task = score.max_points / score.tasks
+    decimals = len(f"{float(score.points):.12f}".rstrip("0").partition(".")[2])
+    return abs(round(score.points / per_task) * per_task - score.points) <= tolerance(score.points, decimals)
 
 
 def _with_ranks(rows: list[Standing], results: TaskResults | None, sign: int) -> list[Standing]:

@@ -89,6 +89,15 @@ class Summary:
         return tuple(run for run in self.runs if run.counted)
 
     @property
+    def completed(self) -> list[Run]:
+        return [run for run in self.runs if run.status == "completed"]
+
+    @property
+    def rejected(self) -> list[Run]:
+        """Completed but not accepted. No cost statistic or set of passed checks covers them."""
+        return [run for run in self.completed if not run.counted]
+
+    @property
     def spend_only(self) -> list[Run]:
         return [run for run in self.runs if run.spend_only]
 

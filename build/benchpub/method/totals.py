@@ -29,16 +29,15 @@ def all_scorecards(
 def _add_total(cards: list[Scorecard], setup: Setup, stated: Stated) -> None:
     scoring = setup.scorings[stated.values["rubric"]]
     assessment, step = stated.values["assessment"], stated.values.get("step")
-    same = [
-        at
-        for at, card in enumerate(cards)
-        if card.scoring is scoring and card.assessment == assessment and card.score.outcomes
-        if step in (None, card.step)
-    ]
-    if same:
-        # A total that names no step is for the run as it ended: its last step.
-        cards[same[-1]] = _reconciled(cards[same[-1]], stated)
-        return
+    for at, card in reversed(list(enumerate(cards))):
+        # A total that names no step is for the run as it ended.
+        if (
+            card.scoring is scoring
+            and card.assessment == assessment
+            and (step == card.step or (not step and card.is_last))
+        ):
+            cards[at] = _reconciled(card, stated)
+            return
     score = _reported_score(scoring, stated)
     reason = None if score.known else "No score was given"
     cards.append(Scorecard(scoring, assessment, step, score, {}, reason, stated.number("reported_rate")))
@@ -49,16 +48,18 @@ def _add_total(cards: list[Scorecard], setup: Setup, stated: Stated) -> None:
 def _reconciled(card: Scorecard, stated: Stated) -> Scorecard:
     derived = card.score
     card = card._replace(reported_rate=stated.number("reported_rate"))
+    source = "its verdicts give" if derived.outcomes else "its last step has"
     stated.must_equal("max_points", derived.max_points, "the rubric has")
     stated.must_equal("tasks", derived.tasks, "the rubric has")
     if derived.known:
-        stated.must_equal("points", derived.points, "its verdicts give")
-        stated.must_equal("passed", derived.passed, "its verdicts give")
+        stated.must_equal("points", derived.points, source)
+        stated.must_equal("passed", derived.passed, source)
         return card
     reported = _reported_score(card.scoring, stated)
     if not reported.known:
         return card
-    _must_fit_partial_verdicts(card, reported, stated)
+    if derived.outcomes:
+        _must_fit_partial_verdicts(card, reported, stated)
     score = reported._replace(outcomes=derived.outcomes, passed_checks=derived.passed_checks)
     return card._replace(score=score, unknown_reason=None)
 
@@ -81,9 +82,10 @@ def _must_fit_partial_verdicts(card: Scorecard, reported: Score, stated: Stated)
 def _reported_score(scoring: Scoring, stated: Stated) -> Score:
     points, passed = stated.number("points"), stated.number("passed")
     max_points, tasks = stated.number("max_points"), stated.values.get("tasks")
-    if scoring.rubric.gate:
-        stated.must_equal("max_points", scoring.max_points, "the gate is set for")
     size = len(scoring.rubric.checks)
+    if scoring.rubric.gate:
+        stated.must_equal("tasks", size or None, "the gate is set for")
+        stated.must_equal("max_points", scoring.max_points, "the gate is set for")
     if size and tasks in (None, size) and max_points in (None, scoring.max_points):
         max_points, tasks = scoring.max_points, size
         points, passed = _converted(points, passed, scoring.common_weight, stated)

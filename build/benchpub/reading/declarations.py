@@ -88,6 +88,7 @@ def _check_references(spec: Experiment, runs: set[str], section: Section) -> Non
     for number, waiver in enumerate(spec.waivers):
         checks = {check.id: None for r in spec.rubrics if waiver.rubric in (None, r.id) for check in r.checks}
         section.at("waivers").at(number).known("check", [waiver.check], checks)
+    section.at("rubrics").known("step", (rubric.step for rubric in spec.rubrics), spec.steps)
     section.at("partial").known("run", (partial.run for partial in spec.partial), runs)
     section.at("partial").known("step", (partial.step for partial in spec.partial), spec.steps)
     if spec.protocol:

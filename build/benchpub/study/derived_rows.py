@@ -26,7 +26,7 @@ class PublishedScoreRow(ScoreRow):
     """One row per assessment of one run on one rubric."""
 
     source: ScoreSource = required("Derived from verdicts, or a total that was only reported.")
-    latest: bool = required("Whether this is the assessment's last step, which is the one that counts.")
+    latest: bool = required("Whether this is the row that counts: the assessment at the last step.")
     partial_credit: Amount | None = column("Points if partial credit counted. No gate or rank uses it.")
 
 

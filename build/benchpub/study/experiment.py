@@ -35,6 +35,7 @@ class Rubric(Model):
     gate: Gate | None = Field(None, description="Without one, the rubric is scored only.")
     checks: tuple[Check, ...] = ()
     max_points: ExactAmount | None = Field(None, description="For a rubric known only by its totals.")
+    step: Id | None = Field(None, description="The step whose verdicts are its score; the last by default.")
     structural: bool = Field(False, description="Its checks look at structure and say nothing of behaviour.")
     lower_is_better: bool = Field(False, description="For a total such as an error rate.")
 
@@ -182,6 +183,9 @@ class Experiment(Model):
 
     def rubrics_of(self, cohort: Cohort) -> tuple[Rubric, ...]:
         return tuple(r for r in self.rubrics if cohort.rubrics is None or r.id in cohort.rubrics)
+
+    def last_step(self, rubric: Rubric) -> str | None:
+        return rubric.step or (self.steps[-1] if self.steps else None)
 
     def waived(self, cohort: str, rubric: Rubric) -> dict[int, str]:
         """By a check's position in the rubric, why it is waived in the cohort."""

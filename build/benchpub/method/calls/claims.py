@@ -7,7 +7,7 @@ from benchpub.method import display
 from benchpub.method.calls.costs import compared, comparison_labels, with_comparison
 from benchpub.method.calls.figure import CallError, Figure, Names
 from benchpub.method.calls.measures import standing_of
-from benchpub.method.calls.scope import Scope, scope_of, sides_of
+from benchpub.method.calls.scope import Scope, accepted_only, scope_of, sides_of
 from benchpub.method.comparisons import check_differences
 from benchpub.method.report import Report
 
@@ -53,7 +53,7 @@ def cheapest(
     for rival in rivals:
         if rival.mean is not None and rival.mean <= mine.mean:
             raise _false(claim, f"it cost {mine}, and {rival.name} cost {rival}")
-    label = None if all(rival.mean is not None for rival in rivals) else "of those with a known cost"
+    label = None if all(rival.complete for rival in rivals) else "of those with a known cost"
     figure = _holds(scope, claim, text, f"{mine}, below every other setting's mean", label)
     return figure._replace(runs=[run for summary in (mine, *rivals) for run in summary.costs.runs])
 
@@ -70,7 +70,14 @@ def same_checks(
         [r.scoring.rubric.name for r in rubrics if r.same == wanted] for wanted in (True, False)
     )
     label = f"not on {', '.join(differing)}" if differing else None
-    figure = _holds(first, claim, text, f"every run passed the same set on {', '.join(same)}", label)
+    figure = _holds(
+        first,
+        claim,
+        text,
+        f"every run passed the same set on {', '.join(same)}",
+        label,
+        accepted_only(first, second),
+    )
     return figure._replace(runs=first.summary.counted + second.summary.counted)
 
 
@@ -85,7 +92,7 @@ def passed_more(
     gained = [check.id for rubric in rubrics for check in rubric.scoring.checks(rubric.gained)]
     if not gained:
         raise _false(claim, "no check was gained")
-    figure = _holds(first, claim, text, f"it gained {', '.join(gained)}")
+    figure = _holds(first, claim, text, f"it gained {', '.join(gained)}", accepted_only(first, second))
     return figure._replace(runs=first.summary.counted + second.summary.counted)
 
 
@@ -113,7 +120,7 @@ def scores_better(
         else scores
     )
     name = standings.scoring.rubric.id
-    runs = one.summary.counted + other.summary.counted
+    runs = one.runs + other.runs
     return _holds(first, claim, text, formula)._replace(
         runs=runs, measure=lambda run: str(run.finals[name].score)
     )

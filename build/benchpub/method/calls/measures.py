@@ -7,7 +7,7 @@ from typing import Literal
 
 from benchpub.method import display
 from benchpub.method.calls.figure import CallError, Figure, Names
-from benchpub.method.calls.scope import Scope, pick, scope_of, sides_of
+from benchpub.method.calls.scope import Scope, accepted_only, pick, scope_of, sides_of
 from benchpub.method.report import Report
 from benchpub.method.runs import Run
 from benchpub.method.scoring import Scoring
@@ -112,7 +112,9 @@ def points(
     reported = "reported" if any(score.source == "reported" for score in scores.values()) else None
     text, what = f"{display.number(value)} points", f"Points on {scoring.rubric.name}"
     formula = f"The {statistic} of these final scores"
-    figure = scope.figure(what, value, "points", text, formula, average.partly, reported)
+    figure = scope.figure(
+        what, value, "points", text, formula, average.partly, reported, accepted_only(scope)
+    )
     return figure._replace(runs=average.runs, measure=lambda run: str(scores[run.id]))
 
 
@@ -137,7 +139,7 @@ def score(
     reported = "reported" if row.reported else None
     figure = scope.figure(what, row.score, unit, standings.show(row), formula, interval, reported)
     name = standings.scoring.rubric.id
-    return figure._replace(runs=row.summary.counted, measure=lambda run: str(run.finals[name].score))
+    return figure._replace(runs=row.runs, measure=lambda run: str(run.finals[name].score))
 
 
 CALLS: list[Callable[..., Figure]] = [

@@ -101,6 +101,11 @@ class Scope(NamedTuple):
         return figure._replace(runs=average.runs, measure=lambda run: show(measure(run)))
 
 
+def accepted_only(*scopes: Scope) -> str | None:
+    """For a statement about checks, which rejected runs might contradict."""
+    return "accepted runs only" if any(scope.summary.rejected for scope in scopes) else None
+
+
 def demonstration(group: Group) -> str | None:
     return "demonstration" if group.experiment.demonstration else None
 
