@@ -81,3 +81,9 @@ def test_check_points_out_a_typed_figure_and_leaves_other_numbers(tmp_path):
     assert output.count("is typed") == 1
     assert "note.md:4: 251 is typed" in output
     assert 'write {{ mean_cost("app", "one", "A") }}' in output
+
+
+def test_a_bad_call_and_a_broken_link_are_reported_together(tmp_path):
+    output = cli("check", study(tmp_path, "{{ nothing() }} [gone](gone.md)"), code=1).output
+    assert "There is no call nothing" in output
+    assert "leads to no file" in output

@@ -62,13 +62,16 @@ def open_manuscript(
             if runs_needed:
                 require_runs(source, problems)
             report = apply_method(study_of(source, problems), problems)
+            data_is_sound = not problems.has_errors
             prose = [render_prose(report, page, problems) for page in report.study.pages]
             figures = [bound for page in prose for bound in page.figures]
             figures += claimed_figures(report, problems)
             theme = Theme(root)
             problems.extend(theme.problems)
+            # A fault in the prose alone lets the pages be made, so that broken links show in the same go.
+            if data_is_sound:
+                yield Manuscript(root, report, prose, figures, theme, redactor, problems)
             problems.raise_errors()
-            yield Manuscript(root, report, prose, figures, theme, redactor, problems)
     except StudyError as error:
         scrub = (redactor or Redactor(read_terms(root))).scrub
         found = dict.fromkeys((*problems, *error.problems))

@@ -1,5 +1,6 @@
 """The one way into a site: every file is wrapped, scanned and hashed here before it is written."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,7 @@ from benchpub.theme.links import LinkBook
 from benchpub.theme.site import Shell
 
 Write = Callable[[str, bytes], None]
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
 @dataclass
@@ -69,9 +71,14 @@ def writing_to(folder: Path) -> Write:
         if (parent := path.rpartition("/")[0]) not in made:
             (folder / parent).mkdir(parents=True, exist_ok=True)
             made.add(parent)
-        # Joining paths as text takes a third off the time of a small file.
-        with open(f"{folder}/{path}", "wb") as file:  # noqa: PTH123
-            file.write(data)
+        # A file object would add a third to the time that a small page takes to write.
+        descriptor = os.open(f"{folder}/{path}", _NEW_FILE, 0o666)
+        try:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+        finally:
+            os.close(descriptor)
 
     return write
 
