@@ -214,3 +214,9 @@ def test_a_cohorts_title_shows_its_hash_only_to_tell_it_from_another(tmp_path):
     assert titles("a", "b") == ["2 tasks"]
     assert titles("c") == ["2 tasks", "1 task"]
     assert titles("a", "d") == ["2 tasks (set", "2 tasks (set", "1 task"]
+
+
+def test_aider_may_list_one_run_on_two_leaderboards(tmp_path):
+    boards = [write(tmp_path / f"{name}_leaderboard.yml", AIDER) for name in ("polyglot", "architect")]
+    assert "4 runs added" in load("aider", *boards, into=tmp_path).output
+    assert "2 runs already there" in load("aider", boards[0], into=tmp_path).output

@@ -129,3 +129,10 @@ def test_an_archive_cut_anywhere_is_refused(tmp_path):
 def test_an_archive_that_expands_past_the_limit_is_refused(tmp_path):
     path = write_zip(tmp_path / "log.eval", {"header.json": " " * 101_000_000})
     assert "the limit is" in load("inspect", path, into=tmp_path / "s", code=1).output
+
+
+def test_a_whole_number_with_a_point_makes_no_other_task_set(tmp_path):
+    for model, shots in {"a": 5, "b": 5.0}.items():
+        log = inspect_log(model=model, spec={"task_args": {"shots": shots}})
+        load("inspect", write(tmp_path / "log.json", log), into=tmp_path)
+    assert len({run["cohort"] for run in table(tmp_path, "runs")}) == 1

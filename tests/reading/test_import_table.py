@@ -277,3 +277,28 @@ def test_a_leaderboards_margins_and_months_do_not_stop_it(bring):
 def test_verdicts_that_are_mostly_not_available_are_still_verdicts(bring):
     done = bring("model,task,result\nA,T1,pass\nA,T2,n/a\nA,T3,n/a")
     assert done.table("verdicts", "verdict") == [("pass",), ("untested",), ("untested",)]
+
+
+def test_totals_are_no_models_wherever_they_stand(bring):
+    done = bring("Rank,Model,Cost\n,Total (2),3\n1,A,1\n,A Total,1\n2,Total Recall,2\n,Total spend,3")
+    assert done.table("runs", "model", "cost") == [("A", "1"), ("Total Recall", "2")]
+    assert "could be a summary" in bring("Model,Cost\nA,1\nB,2\nOverall,3", name="u.csv", code=1).said
+
+
+def test_a_workbook_is_read_as_it_is_shown(bring, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Results")
+    for cells in (["Model", "Cost", "Score"], ["Open models"], ["A", 1, 0.85], ["B", 2, 0.07], ["C", 3, 1]):
+        sheet.append(cells)
+    sheet.merge_cells("A2:C2")
+    for cell, shown in {"C3": "0%", "C4": "0.0%", "C5": "0.00%", "B3": '0"%"'}.items():
+        sheet[cell].number_format = shown
+    book.save(tmp_path / "t.xlsx")
+    done = bring(None, name="t.xlsx")
+    assert done.table("runs", "model", "cost") == [("A", "1"), ("B", "2"), ("C", "3")]
+    assert done.table("scores", "points", "max_points") == [("100", "100"), ("7", "100"), ("85", "100")]
+
+
+def test_a_column_about_the_checks_is_no_condition_of_the_run(bring):
+    table = "run,model,task,category,result\na,A,1,x,pass\na,A,2,y,fail\nb,A,2,y,pass\nb,A,1,x,pass"
+    assert bring(table).table("runs", "run") == [("a",), ("b",)]

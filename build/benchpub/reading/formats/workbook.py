@@ -3,10 +3,11 @@
 import io
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -22,6 +23,7 @@ from python_calamine import (
 
 from benchpub.reading import limits
 from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_footer
+from benchpub.reading.formats.percent_cells import column_number, percent_cells
 from benchpub.reading.formats.sheet import Sheet, Sought, header_key, make_sheet
 from benchpub.reading.wording import quoted
 from benchpub.study.problems import Place, Problems, StudyError
@@ -37,14 +39,15 @@ _SHARED_CELL = re.compile(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
 def read_workbook(path: Path, file: str, sought: Sought, problems: Problems) -> Sheet:
     data = limits.read_bytes(path, file)
     try:
-        _inspect(ZipFile(io.BytesIO(data)), file)
+        _inspect(archive := ZipFile(io.BytesIO(data)), file)
         chosen = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), file, sought, problems)
-    except (BadZipFile, CalamineError, zlib.error, EOFError, RuntimeError):
+        percentages = set(percent_cells(archive, chosen.name))
+    except (BadZipFile, CalamineError, zlib.error, EOFError, RuntimeError, KeyError, ParseError):
         message = (
             "This is not a readable workbook: it is damaged, has a password, or is another kind of file."
         )
         raise StudyError.at("unreadable", Place(file), message, "Save it as .xlsx or as CSV.") from None
-    rows = _rows(chosen)
+    rows = _rows(chosen, percentages=percentages)
     index, _ = find_header(rows[:TOP_ROWS], sought)
     body = rows[index + 1 :]
     limits.check_text(sum(map(len, chain.from_iterable(body))), file)
@@ -72,8 +75,7 @@ def _inspect(archive: ZipFile, file: str) -> None:
 def _check_extent(xml: bytes, file: str) -> None:
     """Calamine allocates the whole rectangle up to the farthest cell, and aborts if it cannot."""
     if letters := max(_BEYOND_Z.findall(xml), key=lambda name: (len(name), name), default=b""):
-        width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
-        limits.check_shape(max(map(int, _FAR_DOWN.findall(xml)), default=1), width, file)
+        limits.check_shape(max(map(int, _FAR_DOWN.findall(xml)), default=1), column_number(letters), file)
 
 
 def _check_calculated(xml: bytes, file: str) -> None:
@@ -117,13 +119,23 @@ def _fit(sheet: CalamineSheet, sought: Sought) -> tuple[int, bool]:
     return find_header(_rows(sheet, TOP_ROWS), sought)[1], sheet.width > 1 and sheet.height > 1
 
 
-def _rows(sheet: CalamineSheet, count: int | None = None) -> list[list[str]]:
+def _rows(
+    sheet: CalamineSheet, count: int | None = None, percentages: Iterable[tuple[int, int]] = ()
+) -> list[list[str]]:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, nrows=count, preserve_errors=True)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+
+    def held(row: int, column: int) -> object:
+        return rows[row][column] if row < len(rows) and column < len(rows[row]) else None
+
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         # A label merged down several rows belongs to each. A number there would be counted twice.
-        if top < len(rows) and left < len(rows[top]) and isinstance(label := rows[top][left], str):
-            for row in rows[top : bottom + 1]:
-                row[left] = label
+        if isinstance(label := held(top, left), str):
+            is_heading = right > left and sum(cell != "" for cell in rows[top]) == 1
+            for cells in rows[top : bottom + 1]:
+                cells[left] = "" if is_heading else label
+    for row, column in percentages:
+        if isinstance(share := held(row, column), float):
+            rows[row][column] = f"{_as_text(share * 100)}%"
     return [[cell if type(cell) is str else _as_text(cell) for cell in row] for row in rows]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from benchpub.reading.importers.batch import Batch, Options, Row
+from benchpub.reading.importers.batch import Batch, Options, Row, holds_cost
 from benchpub.reading.importers.logged import LoggedRun, Scoring, exact_sum
 from benchpub.reading.importers.naming import Names
 from benchpub.reading.importers.placing import Plan, Seat
@@ -36,11 +36,14 @@ def arrange(
     names = Names(target.redactor(terms).scrub)
     declared = {experiment.id: experiment for experiment in target.config.experiments}
     is_summary = {row["run"]: row["note"] == SUMMARY_NOTE for row in target.tables["runs"].rows}
+    homes = {row["run"]: row["experiment"] for row in target.tables["runs"].rows}
     plans: dict[str, Plan] = {}
     found: dict[str, RunRows] = {}
     for run in sorted(runs, key=lambda run: run.is_summary):
         experiment = names.distinct(options.experiment or run.benchmark)
         name = _run_id(run, experiment, options, names)
+        if run.own_id and not options.run and homes.setdefault(name, experiment) != experiment:
+            name = f"{experiment} / {name}"  # Aider lists one run on several leaderboards.
         if run.is_summary and not is_summary.get(name, True):
             problems.note("import-summary", Place(run.file), f"Left out: the study has the detail of {name}.")
             continue
@@ -155,9 +158,8 @@ def _batch(found: Sequence[RunRows], plans: Mapping[str, Plan], options: Options
 
 def _units(found: Sequence[RunRows], options: Options) -> dict[object, str | None]:
     """Logs count in dollars. The caller's cost is in the unit given, or else the experiment's."""
-    costs = ("cost", "reported_cost", "reported_cost_per_task")
     return {
         each.run["experiment"]: options.unit or (LOGGED_UNIT if options.cost is None else None)
         for each in found
-        if any(row.get(name) is not None for row in (each.run, *each.verdicts) for name in costs)
+        if any(map(holds_cost, (each.run, *each.verdicts)))
     }

@@ -8,6 +8,11 @@ from benchpub.study.values import ColumnKind, TableName
 
 Row = Mapping[str, object]
 """Typed values by column name. None is an empty cell."""
+_COSTS = ("cost", "cumulative_cost", "reported_cost", "reported_cost_per_task")
+
+
+def holds_cost(row: Row) -> bool:
+    return any(row.get(name) is not None for name in _COSTS)
 
 
 @dataclass(frozen=True)

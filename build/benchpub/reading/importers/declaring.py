@@ -12,7 +12,7 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from benchpub.reading.documents import read_text
-from benchpub.reading.importers.batch import Batch
+from benchpub.reading.importers.batch import Batch, holds_cost
 from benchpub.reading.importers.logged import TASK_SET
 from benchpub.reading.importers.target import Target
 from benchpub.study.config import CONFIG_FILE, FORMAT
@@ -106,9 +106,8 @@ def _declare_columns(document: Node, target: Target, batch: Batch) -> None:
 
 def _has_costs(target: Target, experiment: str | None = None) -> bool:
     runs = {row["run"] for row in target.tables["runs"].rows if experiment in (None, row["experiment"])}
-    costs = ("cost", "cumulative_cost", "reported_cost", "reported_cost_per_task")
     rows = (row for stored in target.tables.values() for row in stored.rows if row["run"] in runs)
-    return any(row.get(name) is not None for row in rows for name in costs)
+    return any(map(holds_cost, rows))
 
 
 def _declare_experiments(document: Node, target: Target, batch: Batch) -> None:
@@ -118,15 +117,9 @@ def _declare_experiments(document: Node, target: Target, batch: Batch) -> None:
         for name in dict.fromkeys(row["experiment"] for row in target.tables["runs"].rows):
             experiments.append(_node({"id": name}))
     for experiment in batch.experiments:
-        node = _entry(experiments, {"id": experiment.id} | _fields(experiment, "title", "summary"))
+        node = _entry(experiments, {"id": experiment.id})
         _declare_unit(node, document.get("unit", target.config.unit), experiment, target)
         _declare_rubrics(node, experiment, target)
-    for name in dict.fromkeys(row["experiment"] for row in batch.rows.get("runs", ())):
-        _entry(experiments, {"id": name})
-
-
-def _fields(experiment: Experiment, *names: str) -> dict[str, Any]:
-    return experiment.model_dump(include=set(names), exclude_defaults=True)
 
 
 def _entry(entries: MutableSequence[Node], wanted: Mapping[str, Any]) -> Node:

@@ -4,11 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import AliasPath, Field
-
 from benchpub.reading.importers.batch import Row
 from benchpub.reading.importers.logged import LoggedRun, Scoring, describe, numbered, tag
-from benchpub.reading.importers.source import Cost, Day, Foreign, Source, with_keys
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source, at, with_keys
 from benchpub.study.values import Count, Number
 
 UNKNOWN_SCORE = -1
@@ -43,16 +41,10 @@ class Metric(Foreign):
 class Result(Foreign):
     evaluation_name: str
     metric_config: Metric = Metric()
-    score: Number | None = Field(None, validation_alias=AliasPath("score_details", "score"))
-    samples: Count | None = Field(
-        None, validation_alias=AliasPath("score_details", "uncertainty", "num_samples")
-    )
-    details: Details | None = Field(
-        None, validation_alias=AliasPath("generation_config", "additional_details")
-    )
-    arguments: dict[str, Any] | None = Field(
-        None, validation_alias=AliasPath("generation_config", "generation_args")
-    )
+    score: Number | None = at("score_details", "score")
+    samples: Count | None = at("score_details", "uncertainty", "num_samples")
+    details: Details | None = at("generation_config", "additional_details")
+    arguments: dict[str, Any] | None = at("generation_config", "generation_args")
 
 
 class Record(Foreign):

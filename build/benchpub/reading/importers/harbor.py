@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic import AliasPath, Field
+from pydantic import Field
 
 from benchpub.reading.importers.logged import (
     Judgement,
@@ -17,8 +17,9 @@ from benchpub.reading.importers.logged import (
     pass_rate,
     score_judgements,
     tag,
+    trials_of,
 )
-from benchpub.reading.importers.source import Cost, Day, Foreign, Source, with_keys
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source, at, with_keys
 from benchpub.study.problems import Place, StudyError
 from benchpub.study.values import Count, Number
 
@@ -26,10 +27,6 @@ NO_DATASET = "adhoc"
 CANCELLED = "CancelledError"
 # Arguments that have columns of their own.
 EFFORT, VERSION = "reasoning_effort", "version"
-
-
-def at(*path: str, default: object = None) -> Any:
-    return Field(default, validation_alias=AliasPath(*path))
 
 
 class Spend(Foreign):
@@ -181,14 +178,11 @@ def _cost(trial: Trial) -> float | None:
 
 
 def _judgements(trials: Sequence[Trial], key: str) -> Iterator[Judgement]:
-    is_repeated = len({trial.task_name for trial in trials}) < len(trials)
-    counts = Counter[str]()
-    for trial in trials:
-        counts[trial.task_name] += 1
+    for trial, number in zip(trials, trials_of([trial.task_name for trial in trials]), strict=True):
         yield Judgement(
             trial.task_name,
             (trial.rewards or {}).get(key) if trial.reward_valid else None,
-            str(counts[trial.task_name]) if is_repeated else None,
+            number,
             _cost(trial),
             trial.exception,
             is_blocked=trial.exception not in (None, CANCELLED),

@@ -71,7 +71,11 @@ class LoggedRun:
 
 def tag(*values: object) -> str:
     """Six hex digits that tell values apart without showing them."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:6]
+    # Tools such as jq write 1.0 as 1, which must not make another task set or prompt version.
+    alike = json.loads(
+        json.dumps(values, default=str), parse_float=lambda text: json.loads(text.removesuffix(".0"))
+    )
+    return hashlib.sha256(json.dumps(alike, sort_keys=True).encode()).hexdigest()[:6]
 
 
 def instant(timestamp: str | None) -> str | None:
@@ -98,6 +102,16 @@ def numbered(names: Iterable[str]) -> list[str]:
             counts[name] += 1
         distinct.append(f"{name} #{counts[name]}" if counts[name] > 1 else name)
     return distinct
+
+
+def trials_of(checks: Sequence[str]) -> list[str | None]:
+    """Each judgement's number among those of its check, or none at all where no check is repeated."""
+    counts = Counter[str]()
+    trials: list[str | None] = []
+    for check in checks:
+        counts[check] += 1
+        trials.append(str(counts[check]))
+    return trials if len(counts) < len(checks) else [None] * len(checks)
 
 
 def exact_sum(amounts: Iterable[float | None]) -> float | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from pydantic import AliasPath, Field
+from pydantic import Field
 
 from benchpub.reading.importers.logged import (
     Judgement,
@@ -16,8 +16,9 @@ from benchpub.reading.importers.logged import (
     numbered,
     score_judgements,
     tag,
+    trials_of,
 )
-from benchpub.reading.importers.source import Cost, Day, Foreign, Source, with_keys
+from benchpub.reading.importers.source import Cost, Day, Foreign, Source, at, with_keys
 from benchpub.study.values import Count, Number
 
 PROVIDER_ERROR = 2
@@ -28,9 +29,7 @@ class Tokens(Foreign):
     prompt: Count | None = None
     completion: Count | None = None
     total: Count | None = None
-    cache_read: Count | None = Field(
-        None, validation_alias=AliasPath("completionDetails", "cacheReadInputTokens")
-    )
+    cache_read: Count | None = at("completionDetails", "cacheReadInputTokens")
 
 
 class Response(Foreign):
@@ -81,7 +80,7 @@ class Result(Foreign):
 
 class Summary(Foreign):
     timestamp: str | None = None
-    day: Day = Field(None, validation_alias=AliasPath("timestamp"))
+    day: Day = at("timestamp")
     prompts: list[Prompt] = Field([])
     results: list[Result]
 
@@ -89,8 +88,8 @@ class Summary(Foreign):
 class Output(Foreign):
     eval_id: str | None = Field(None, alias="evalId")
     results: Summary
-    providers: Any = Field(None, validation_alias=AliasPath("config", "providers"))
-    version: str | None = Field(None, validation_alias=AliasPath("metadata", "promptfooVersion"))
+    providers: Any = at("config", "providers")
+    version: str | None = at("metadata", "promptfooVersion")
 
 
 def read(source: Source) -> list[LoggedRun]:
@@ -175,11 +174,7 @@ def _provider_config(output: Output, provider: Provider, nth: int) -> dict[str, 
 
 def _judgements(results: Sequence[Result], checks: Mapping[str, str]) -> Iterator[Judgement]:
     names = [checks[result.test] for result in results]
-    is_repeated = len(set(names)) < len(names)
-    counts = Counter[str]()
-    for name, result in zip(names, results, strict=True):
-        counts[name] += 1
-        trial = str(counts[name]) if is_repeated else None
+    for name, trial, result in zip(names, trials_of(names), results, strict=True):
         # A result's 0 is also its default: it is a real 0 only where the response says so too.
         cost = result.cost or (result.response or Response()).cost
         if _is_error(result):

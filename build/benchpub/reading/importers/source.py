@@ -4,12 +4,14 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import (
+    AliasPath,
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
@@ -29,6 +31,11 @@ class Foreign(BaseModel):
     model_config = ConfigDict(
         frozen=True, defer_build=True, coerce_numbers_to_str=True, protected_namespaces=()
     )
+
+
+def at(*path: str, default: object = None) -> Any:
+    """A field that lies deeper in the record."""
+    return Field(default, validation_alias=AliasPath(*path))
 
 
 def _day(value: object, handler: ValidatorFunctionWrapHandler) -> object:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from benchpub.privacy.learning import learn_columns, learn_terms
 from benchpub.reading.importers.batch import Batch, Options
+from benchpub.reading.importers.table_doubts import without_summaries
 from benchpub.reading.importers.table_roles import Plan, make_plan
 from benchpub.reading.importers.table_rows import make_batch
 from benchpub.reading.importers.table_shapes import NAMES, VALUES, Shaped, reshape
@@ -107,6 +108,8 @@ def read_one(
 def _convert(source: Source, mapping: ColumnMapping, options: Options, problems: Problems) -> Imported:
     shaped = reshape(source.sheet, mapping, problems)
     plan = make_plan(shaped, options, list(source.lists))
+    if "model" in plan.roles:
+        shaped = without_summaries(shaped, plan.roles["model"], problems)
     try:
         batch, places = make_batch(shaped, plan, options, problems)
     except ValidationError as failure:

@@ -1,8 +1,11 @@
 """Patterns in a table's values that allow two readings with different results. Each is asked about."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from benchpub.privacy.learning import learn_terms
 from benchpub.reading.formats.sheet import header_key, header_words
@@ -10,8 +13,11 @@ from benchpub.reading.importers.table_roles import Plan
 from benchpub.reading.importers.table_shapes import Shaped, group_rows
 from benchpub.reading.wording import quoted
 from benchpub.study.loaded import Indices
+from benchpub.study.problems import Problems
 from benchpub.study.question import QuestionError, ask
 
+_TOTAL = re.compile(r"(?i)(grand |sub-?)?totals?( costs?| spend)?( ?\(.*\))?:?|(?P<of>.+?) (sub-?)?total")
+_OVERALL = re.compile(r"(?i)(overall|all models)( average| mean)?:?|(average|mean) (of .*|across .*|\(.*\))")
 _NOT_A_CONDITION = {
     *("seed", "trial", "repeat", "repetition", "replicate", "rep", "epoch", "iteration", "attempt", "run"),
     *("note", "notes", "comment", "comments", "remarks", "date", "time", "timestamp", "tokens", "rank"),
@@ -20,7 +26,31 @@ _CONDITION = {
     *("version", "release", "revision", "snapshot", "checkpoint", "variant", "params", "parameters"),
     *("provider", "quantization", "quantisation", "quant", "temperature", "thinking", "shots"),
     *("mode", "method", "strategy", "config", "configuration", "setting", "tier", "language", "split"),
+    *("prompt", "category", "subset", "domain", "difficulty", "level", "environment", "hardware", "gpu"),
 }
+
+
+def without_summaries(shaped: Shaped, header: str, problems: Problems) -> Shaped:
+    """Leave out totals and subtotals under the model's `header`, wherever they stand."""
+    sheet = shaped.sheet
+    names = sheet.columns[header].unique().drop_null().to_pylist()
+    models = {None, *names}
+    totals = [n for n in names if (m := _TOTAL.fullmatch(n)) and m["of"] in models]
+    if len(totals) == len(names):
+        return shaped
+    for name in (*totals, *filter(_OVERALL.fullmatch, names)):
+        place = sheet.place(sheet.columns[header].index(name).as_py(), header)
+        if name in totals:
+            problems.note("totals", place, f"The row {quoted(name)} was left out as a total.")
+        else:
+            message = f"The row {quoted(name)} could be a summary of the others or a model."
+            problems.error("totals", place, message, "Remove a summary; give a model another name.")
+    if not totals:
+        return shaped
+    kept = pc.indices_nonzero(pc.invert(pc.is_in(sheet.columns[header], pa.array(totals)))).to_numpy()
+    return replace(
+        shaped, sheet=sheet.take(kept), origins=None if shaped.origins is None else shaped.origins[kept]
+    )
 
 
 def ask_if_total(costs: Sequence[float | None], members: Sequence[Sequence[int]], header: str) -> None:
@@ -43,7 +73,7 @@ def ask_if_row_ids(checks: Sequence[str], members: Sequence[Sequence[int]], head
 
 
 def ask_if_not_repetitions(
-    shaped: Shaped, plan: Plan, naming: Sequence[Sequence[object]], firsts: Indices
+    shaped: Shaped, plan: Plan, naming: Sequence[Sequence[object]], groups: Indices, firsts: Indices
 ) -> None:
     """Runs of one setting are averaged, which is unfair if a withheld column gives each its own condition."""
     settings = [[cells[row] for row in firsts.tolist()] for cells in naming]
@@ -51,7 +81,8 @@ def ask_if_not_repetitions(
     if count == len(firsts) or "trial" in plan.roles or "trial" in shaped.mapping.columns:
         return
     for header, cells in shaped.sheet.columns.items():
-        if header not in plan.headers and _is_condition(header, cells.take(firsts), settings, count):
+        is_of_a_run = header not in plan.headers and cells.equals(cells.take(firsts[groups]))
+        if is_of_a_run and _is_condition(header, cells.take(firsts), settings, count):
             question = (
                 f"Rows of one model differ in {quoted(header)}. Is that a task, a setting or a repetition?"
             )

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
-from typing import Any
 
 from benchpub.reading.cells.reader import CellReader, Typed
 from benchpub.reading.formats.sheet import Sheet, header_words
@@ -13,7 +12,7 @@ from benchpub.reading.importers import table_scores
 from benchpub.reading.importers.batch import Batch, Options, Row
 from benchpub.reading.importers.table_headers import unit_of
 from benchpub.reading.importers.table_roles import CHECK_ROLES, ROLES, Plan
-from benchpub.reading.importers.table_runs import Runs, find_runs
+from benchpub.reading.importers.table_runs import Runs, Values, find_runs
 from benchpub.reading.importers.table_shapes import Shaped
 from benchpub.reading.wording import quoted
 from benchpub.study.experiment import DEFAULT_RUBRIC, Experiment, Rubric
@@ -22,8 +21,6 @@ from benchpub.study.question import QuestionError
 from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES, Column
 from benchpub.study.values import ColumnKind, TableName
 
-Values = dict[str, list[Any]]
-"""By role or published name, a value for each row."""
 _CHECKS = Rubric(id=DEFAULT_RUBRIC)
 _ESSENTIAL = ("model", "cost", "run_cost", "check", "verdict", "passed")
 _SCORES = INPUT_TABLES["scores"].columns

@@ -1,7 +1,7 @@
 """Which rows of a foreign table belong to which run, and what each run is called."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,8 @@ from benchpub.reading.wording import quoted
 from benchpub.study.problems import Place, Problems
 from benchpub.study.question import QuestionError
 
-Values = Mapping[str, list[Any]]
+Values = dict[str, list[Any]]
+"""By role or published name, a value for each row."""
 DEFAULT_EXPERIMENT = "results"
 _NOT_OF_A_RUN = (*CHECK_ROLES, "passed", "tasks", "max_points", "run_cost")
 
@@ -61,7 +62,7 @@ def find_runs(
         raise QuestionError(f"--run names one run, but the table holds {len(runs):,}.")
     if options.cost is not None and "cost" not in check_cells:
         _supply_cost(runs, options.cost)
-    doubts.ask_if_not_repetitions(shaped, plan, [columns[name] for name in naming], firsts)
+    doubts.ask_if_not_repetitions(shaped, plan, [columns[name] for name in naming], groups, firsts)
     places = _name_runs(runs, naming, [shaped.sheet.place(first) for first in firsts], problems)
     return Runs(runs, [runs[group]["run"] for group in groups.tolist()], places, check_cells)
 
