@@ -9,11 +9,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from benchpub.export import layout
+from benchpub.study.formulas import inert, restored
 from benchpub.study.problems import Place, StudyError
 from benchpub.study.tables import TableSpec
 
-# Text that already has apostrophes before such a sign gains one too, so that taking one off is always right.
-_FORMULA = r"('*\s*[=+\-@＝＋－＠])"
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 
@@ -49,11 +48,6 @@ def csv_table(data: bytes, spec: TableSpec) -> pa.Table:
     return pa.table([found.get(header, pa.nulls(len(table))) for header in headers], schema=schema)
 
 
-def inert(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """With an apostrophe before each value that a spreadsheet would run."""
-    return _replaced(text, f"^{_FORMULA}", r"'\1")
-
-
 def inert_names(names: list[str]) -> list[str]:
     found: list[str] = inert(pa.chunked_array([names], pa.string())).to_pylist()
     return found
@@ -69,10 +63,4 @@ def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _restored(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return _replaced(column, f"^'{_FORMULA}", r"\1") if pa.types.is_string(column.type) else column
-
-
-def _replaced(text: pa.ChunkedArray, pattern: str, replacement: str) -> pa.ChunkedArray:
-    if not pc.any(pc.match_substring_regex(text.unique(), pattern)).as_py():
-        return text
-    return pc.replace_substring_regex(text, pattern, replacement)
+    return restored(column) if pa.types.is_string(column.type) else column

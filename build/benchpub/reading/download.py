@@ -1,22 +1,30 @@
 """A download is itself a study. What the method derived in it is set aside, to be checked and never read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchpub.reading.formats.sheet import Sheet
 from benchpub.study.config import StudyConfig
+from benchpub.study.formulas import restored
 from benchpub.study.loaded import Table
 from benchpub.study.tables import INPUT_TABLES
 from benchpub.study.values import TableName
 
 
+def as_before_export(sheet: Sheet) -> Sheet:
+    """A published CSV without the apostrophes that keep its text from running as formulas."""
+    headers = restored(pa.array(sheet.columns, pa.string())).to_pylist()
+    return replace(sheet, columns=dict(zip(headers, map(restored, sheet.columns.values()), strict=True)))
+
+
 def inputs_of(config: StudyConfig, published: Mapping[str, Table]) -> dict[TableName, Table]:
     tables = dict(published) | {
         "runs": _stated_runs(published["runs"]),
-        "scores": _totals(published["scores"]),
+        "scores": _totals(published["scores"], config.columns.get("scores", {})),
     }
     specs = {name: spec.with_declared(config.columns.get(name, {})) for name, spec in INPUT_TABLES.items()}
     return {
@@ -31,11 +39,13 @@ def _stated_runs(runs: Table) -> Table:
     return runs.with_column("cost", _only_where(stated, runs.data["cost"]))
 
 
-def _totals(scores: Table) -> Table:
+def _totals(scores: Table, declared: Iterable[str]) -> Table:
+    """A derived row stays only for what the author wrote beside it."""
     reported = pc.equal(scores.data["source"], "reported").fill_null(True)
     for column in ("points", "max_points", "passed", "tasks"):
         scores = scores.with_column(column, _only_where(reported, scores.data[column]))
-    return scores.take(np.flatnonzero(pc.or_(reported, scores.data["reported_rate"].is_valid())))
+    written = [scores.data[column].is_valid() for column in ("reported_rate", *declared)]
+    return scores.take(np.flatnonzero(np.any([reported, *written], axis=0)))
 
 
 def _only_where(condition: pa.ChunkedArray, values: pa.ChunkedArray) -> pa.ChunkedArray:

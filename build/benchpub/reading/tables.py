@@ -13,6 +13,7 @@ from benchpub.reading import limits
 from benchpub.reading.cells.numbers import currency_of
 from benchpub.reading.cells.reader import CellReader
 from benchpub.reading.cells.spelling import folded
+from benchpub.reading.download import as_before_export
 from benchpub.reading.formats.sheet import Sheet, Sought, header_key, header_words
 from benchpub.reading.wording import quoted
 from benchpub.study.loaded import Table
@@ -86,6 +87,8 @@ def read_table(
     except StudyError as error:
         problems.extend(error.problems)
         return None
+    if exported and path.suffix == ".csv":
+        sheet = as_before_export(sheet)
     columns = _match_headers(sheet, spec, units, problems)
     dropped = {header: cells for header, cells in sheet.columns.items() if header not in columns}
     table = _typed_table(CellReader(sheet, columns, problems, units, exact_text=exported), spec)

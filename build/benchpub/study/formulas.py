@@ -1,0 +1,21 @@
+"""Text that a spreadsheet would run as a formula gains an apostrophe in CSV, and loses it when read back."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Text that already has apostrophes before such a sign gains one too, so that taking one off is always right.
+_FORMULA = r"('*\s*[=+\-@＝＋－＠])"
+
+
+def inert(text: pa.Array) -> pa.Array:
+    return _replaced(text, f"^{_FORMULA}", r"'\1")
+
+
+def restored(text: pa.Array) -> pa.Array:
+    return _replaced(text, f"^'{_FORMULA}", r"\1")
+
+
+def _replaced(text: pa.Array, pattern: str, replacement: str) -> pa.Array:
+    if not pc.any(pc.match_substring_regex(text.unique(), pattern)).as_py():
+        return text
+    return pc.replace_substring_regex(text, pattern, replacement)
