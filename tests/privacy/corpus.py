@@ -190,5 +190,11 @@ def harmless(rng: random.Random) -> list[str]:
             "task-manager-with-two-views",
         ),
         *("max_tokens=4096", "input_token: 1234567", "api_key=$OPENAI_API_KEY", "token: <your token>"),
+        *("xai-grok-4-fast-reasoning-2025-09-19-HighEffort", "sk-learn-RandomForestClassifier-baseline"),
+        *("us.anthropic.claude-sonnet-4-5-20250929-v1:0", "ft:gpt-4o-mini-2024-07-18:lab:v2:9AbCdEfG"),
+        *("arn:aws:bedrock:us-east-1::foundation-model/anthropic.claude-v2:1", f"model@{day}.thinking"),
+        *("llama@q4.gguf", "ndcg@10.mean", "CUDA 10.1.243.1", "http://host.docker.internal:11434"),
+        *("test_token.py::TestToken::test_expiry_30s", "password::tests::hash_v2", "reset-password:step-2"),
+        *("//src/main:test_all", "pandas.core.internal", "cost/token=0.0000025USD"),
         *("Password: required", "The bearer of bad news", "@pytest.mark.parametrize", "\\\\ \\alpha\\beta"),
     ]

@@ -87,6 +87,27 @@ def test_markup_hides_nothing(page):
     assert (problem.kind, problem.place.row) == ("leak", 2)
 
 
+@pytest.mark.parametrize("part", ["title", "nav", "body"])
+def test_a_shell_that_passed_once_shields_nothing(part):
+    page = "<title>{title}</title><nav>{nav}</nav><article>{body}</article>"
+    clean = {"title": "A", "nav": "R&amp;D", "body": "B"}
+    gate = Gate(Redactor(), [])
+    assert gate.scan("a.html", page.format(**clean).encode()) == []
+    for _ in range(2):
+        assert gate.scan("b.html", page.format(**clean | {part: "mary@acme.io"}).encode())
+
+
+def test_a_clipped_label_is_not_taken_for_a_short_term():
+    gate = Gate(Redactor(["Quil", "Zephyrine"]), [])
+    labels = ("Quil…", "…quil", "Quil …", "Zephyrine…")
+    assert [bool(gate.scan("a.svg", f"<text>{each}</text>".encode())) for each in labels] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+
+
 def test_a_files_name_is_scanned_and_not_printed():
     (problem,) = Gate(Redactor(["Quillon Vane"]), []).scan("runs/quillon-vane-1.html", b"<p>A</p>")
     assert problem.place.file == "runs/[redacted]-1.html"

@@ -96,10 +96,27 @@ def test_nothing_planted_anywhere_in_any_encoding_can_be_read_in_the_site(tmp_pa
     assert row(root / "site", "scores")["passed"] == len(checks)
 
 
-@pytest.mark.parametrize("place", places(""))
-def test_the_gate_alone_stops_a_leak_from_each_place(tmp_path, monkeypatch, place):
+@pytest.fixture
+def without_stripping(monkeypatch):
     monkeypatch.setattr(sanitise.Scrubber, "_text", lambda self, text, *_: text)
     monkeypatch.setattr("benchpub.reading.source_pages._redacted", lambda text, *_: text)
+
+
+@pytest.mark.usefixtures("without_stripping")
+def test_the_gate_alone_stops_each_kind_in_each_encoding(tmp_path):
+    secrets = corpus.secrets(random.Random(4))
+    planted = corpus.disguises(secrets)
+    runs = [run(f"r{at}", cost=1, note=text) for at, (_, text) in enumerate(planted)]
+    root = study(tmp_path, [secret.text for secret in secrets if secret.kind == "term"], runs=runs)
+    stopped = re.findall(
+        r"runs/r(\d+)\.html\S* This would publish", refusal(root, *(each.needle for each in secrets))
+    )
+    assert set(map(int, stopped)) == set(range(len(planted)))
+
+
+@pytest.mark.usefixtures("without_stripping")
+@pytest.mark.parametrize("place", places(""))
+def test_the_gate_alone_stops_a_leak_from_each_place(tmp_path, place):
     root = study(tmp_path, ["Zephyrine"], **places("By %5Aephyrine")[place])
     assert "This would publish a private term" in refusal(root, "ephyrine")
 
@@ -286,6 +303,35 @@ def test_authors_and_declared_public_values_survive(tmp_path):
     assert rows(site, "runs", experiment="Acme Cloud", note=note)
 
 
+def test_credit_makes_a_name_public_but_not_the_address_beside_it(tmp_path):
+    readable = reader.everything(build(study(tmp_path, ["Major"], {"authors": ["Mary Major <mm@acme.io>"]})))
+    assert "mary major <[redacted email]>" in readable
+    assert "acme.io" not in readable
+
+
+def test_terms_count_however_their_list_is_written(tmp_path):
+    terms = ["Quillon # our tenant", '"Rosalind Vane"', "Zephyrine, Brightmoor, Inc."]
+    note = "Quillon; Rosalind Vane; Zephyrine; Brightmoor; our tenant, inc."
+    site = build(study(tmp_path, terms, runs=[run("r1", note=note)]))
+    assert row(site, "runs")["note"] == "[redacted]; " * 4 + "our tenant, inc."
+
+
+def test_checks_that_differ_only_in_an_identifier_stay_apart(tmp_path):
+    results = {"login[b@acme.io]": "fail", "login[a@acme.io]": "pass"}
+    checks = [{"id": name, "points": points} for name, points in zip(results, (1, 5), strict=True)]
+    config = {"experiments": [{"id": "app", "rubrics": [{"id": "core", "checks": checks}]}]}
+    verdicts = [{"run": "r1", "check": name, "verdict": verdict} for name, verdict in results.items()]
+    site = build(study(tmp_path, config=config, verdicts=verdicts))
+    assert row(site, "verdicts", verdict="pass")["check"] == "login[[redacted email]] (1)"
+    assert (row(site, "scores")["points"], row(site, "scores")["max_points"]) == (5, 6)
+
+
+def test_an_id_matches_whatever_invisible_space_it_holds(tmp_path):
+    config = {"experiments": [{"id": "app", "cohorts": [{"id": "fi\u200brst"}]}]}
+    root = study(tmp_path, config=config, runs=[run("r1", cost=1, cohort="fi\u200brst")])
+    assert "0 errors, 0 warnings" in cli("check", root).output
+
+
 def test_a_term_that_the_site_itself_uses_is_stripped_from_the_authors_text_only(tmp_path):
     terms = [
         "Max",
@@ -304,7 +350,15 @@ def test_a_term_that_the_site_itself_uses_is_stripped_from_the_authors_text_only
     ]
     verdicts = [{"run": "r1", "check": "C1", "verdict": "pass"}]
     site = build(
-        study(tmp_path, terms, runs=[run("r1", cost=1234, note="Max, 1234", cohort="a")], verdicts=verdicts)
+        study(
+            tmp_path,
+            terms,
+            runs=[run("r1", cost=1234, note="Max, 1234", cohort="a"), run("r2", "Model B", 7, cohort="a")],
+            verdicts=verdicts,
+        )
+    )
+    assert any(
+        "Helvetica" in chart.read_text(encoding="utf-8") for chart in site.glob("experiments/**/*.svg")
     )
     assert rows(site, "runs", cost=1234, note="[redacted], [redacted]")
 

@@ -49,10 +49,13 @@ def test_look_alikes_survive():
             "Ann's planning, annual; ANN_2 and ann",
             "[redacted]'s planning, annual; [redacted]_2 and [redacted]",
         ),
-        ("JANE DOE, jane.doe, Jane\nDoe, JaneDoe, Jane+Doe", ", ".join(["[redacted]"] * 5)),
+        ("JANE DOE; jane.doe; Jane\nDoe; JaneDoe; Jane+Doe; Doe, Jane", "; ".join(["[redacted]"] * 6)),
+        (r"AC<FONT>M</FONT>E Ac<!-- -->me Ac\U0000006de %u0041cme", " ".join(["[redacted]"] * 4)),
+        ("\u0391C\u041c\u0395 Ac\u20ddme", "[redacted] [redacted]"),
+        (str("张伟".encode()), "b'[redacted]'"),
         ("Jane **Doe and North<b>wind", "[redacted] and [redacted]"),
         ("northwindprod, AcmeCorp, acmeist", "[redacted]prod, [redacted]Corp, acmeist"),
-        ("Strasse Müller, STRAßE MULLER", "[redacted], [redacted]"),
+        ("Strasse Müller; STRAßE MULLER", "[redacted]; [redacted]"),
         ("N\u043erthwind", "[redacted]"),
         ("请联系张伟先生", "请联系[redacted]先生"),
         ("Ada, 3ada9f0c1", "[redacted], 3ada9f0c1"),
@@ -83,6 +86,26 @@ def test_terms_match_as_words_in_any_spelling(text, expected):
         ("run --api-key 0f3a9c1d77b2e640 -v", "run --api-key [redacted key] -v"),
         ("token=Your7kXxxXjDhwv8Umik", "token=[redacted key]"),
         ("<mary@acme.io>", "<[redacted email]>"),
+        ("logs/mary@acme.io.json", "logs/[redacted email]"),
+        ("mary@acme.io(work) b'mary@163.com'", "[redacted email](work) [redacted email]'"),
+        ('张伟@acme.cn иван@пример.рф "m m"@acme.io', " ".join(["[redacted email]"] * 3)),
+        ("t_3f2504e0_4f89_41d3_9a0c_0305e82c3301", "t_[redacted GUID]"),
+        ("arn:aws:bedrock:us-east-1:482910573311:x/y", "arn:aws:bedrock:us-east-1:[redacted account]:x/y"),
+        ("sun.sharepoint.com config.acme.internal io.acme.corp", " ".join(["[redacted host]"] * 3)),
+        ("on ip-10-1-2-3", "on [redacted address]"),
+        ("/mnt/efs/home/mary/a.py ../../Users/mary/a.py", "[redacted path]/a.py ../..[redacted path]/a.py"),
+        (
+            "/tmp/pytest-of-mary/a projects/-home-mary-app/b",
+            "/tmp/[redacted path]/a projects/[redacted path]/b",
+        ),
+        (r"\\fs01\d\mary /Users/Shared-mary", "[redacted path] [redacted path]"),
+        ("AZURE_OPENAI_KEY  =  0f3a9c1d77b2e640", "AZURE_OPENAI_KEY  =  [redacted key]"),
+        ("Authorization: Basic bWFyeTpwdw==", "Authorization: Basic [redacted key]"),
+        (
+            '{"password": "correcthorse"} --password hunter22',
+            '{"password": "[redacted key]"} --password [redacted key]',
+        ),
+        ("<password>hunter22</password>", "<password>[redacted key]</password>"),
     ],
 )
 def test_a_marker_takes_the_identifier_and_no_more(text, expected):
@@ -142,13 +165,17 @@ def test_identities_are_learnt_at_any_depth_and_nothing_else_is():
         "raw": '{"account_id": 4821377, "login": "CORP\\\\rroe"}',
         "user": ["admin", "n/a", 7, "Write a short poem about the sea, please, in French"],
         "reviewer": "gpt-4o",
+        "printed": "{'tenant': {'slug': 'brightmoor'}, 'ok': True}",
+        "tags": [{"Key": "owner", "Value": "quillon"}, {"key": "suite", "value": "smoke"}],
+        "task_id": ["HumanEval/12", "django__django-11099"],
+        "host": "linux",
         "user_prompt": "Hello",
         "cost_per_user": 123456,
         "organization": "Some Lab",
     }
     assert learn_terms(log) == {
         *("Mary Major <mary.major@acme.io>", "Mary Major", "mary.major@acme.io", "mary.major"),
-        *("acme-eu", "Qd7FZ4", "R. Roe", "4821377", "CORP\\rroe", "rroe"),
+        *("acme-eu", "Qd7FZ4", "R. Roe", "4821377", "CORP\\rroe", "rroe", "brightmoor", "quillon"),
     }
 
 

@@ -2,51 +2,72 @@
 
 import re
 
+from benchpub.privacy.decoding import base64_bytes
 from benchpub.privacy.rule import Rule
 
 # Each provider's prefix, and what follows it.
 _KEYS = {
-    "sk-": r"[\w-]{20,}",
+    "c?sk-": r"(?!learn-)[\w-]{20,}",
     "[sr]k_(?:live|test)_": r"\w{16,}",
     "whsec_": r"[\w+/=]{20,}",
     "gh[pousr]_": r"[A-Za-z0-9]{20,}",
     "github_pat_": r"\w{20,}",
     "glpat-": r"[\w.-]{19,}\w",
     "(?:xox[abeoprs]|xapp)-": r"[\w-]{10,}",
-    "(?:AKIA|(?-i:ASIA))": r"[A-Z0-9]{16,}",
+    "AKIA": r"[A-Z0-9]{16,}",
+    "(?-i:ASIA)": r"(?![A-Z]{17})[A-Z0-9]{16,}",
     "AIza": r"[\w-]{30,}",
     "GOCSPX-": r"[\w-]{20,}",
     r"ya29\.": r"[\w.-]{20,}",
-    "(?:hf|gsk|npm|r8|dop_v1|shpat|lsv2_pt|lsv2_sk)_": r"[A-Za-z0-9]{28}\w*",
-    "(?:xai|pplx|tvly|nvapi)-": r"[A-Za-z0-9][\w-]{29,}",
+    "(?:hf|gsk|npm|r8|dop_v1|shpat|lsv2_pt|lsv2_sk|sk|sbp|ntn|lin_api)_": r"[A-Za-z0-9]{28}\w*",
+    "(?:pcsk|dckr_pat)_": r"[\w-]{24,}",
+    # Models are also called xai-grok-4 and pplx-70b-online.
+    "(?:xai|pplx)-": r"[A-Za-z0-9]{20}[\w-]{10,}",
+    "(?:tvly|nvapi)-": r"[A-Za-z0-9][\w-]{29,}",
+    r"(?:ABSK|ATATT3|AGE-SECRET-KEY-1|bedrock-api-key-|hvs\.|1//0)": r"[\w+/=-]{38,}",
     "pypi-Ag": r"[\w-]{30,}",
     "dapi": r"[0-9a-f]{32}",
     r"(?-i:SG)\.": r"[\w-]{16,}\.[\w-]{16,}",
 }
 _NAMES = (
     "(?:api|access|account|private|subscription|secret)(?:_|-| )?key|secret|token|password|passwd|pwd|sig"
+    "|(?:openai|anthropic|azure|gemini|google|mistral|client|auth|master|admin|signing|encryption)[_-]key"
+    "|secret_key_base|credentials?|authorization|cookie"
 )
-_SCHEMES = "(?:bearer|authorization: (?:basic|token)|--api-key|--token) "
-_STAND_IN = re.compile(r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]")
-_WORD_IN_CODE = re.compile(r"(?i)(?:[a-z_.]*(?:pass|pwd)[a-z_]*|true|false|none|null|[a-z_]+(?:\.\w+)+)\W*")
+_SCHEMES = "(?:bearer|authorization: ?(?:basic|token)|--api-key|--token|--password) "
+_STAND_IN = re.compile(r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]|^0\.\d")
+_WORDS_OF_AN_ID = re.compile(r"[a-z]+(?:[_./-](?:[a-z]{1,15}|[a-z]?\d{1,4}[a-z]{0,2}))+")
+_WORD_IN_CODE = re.compile(
+    r"(?i)(?:[a-z_.]*(?:pass|pwd)[a-z_]*|true|false|none|null|string|required|[a-z_]+(?:\.\w+)+)\W*"
+)
 
 
 def _is_secret(match: re.Match[str]) -> bool:
-    """Not a word, a count, a placeholder or a name in code."""
-    value = match["value"][:200]
-    if _STAND_IN.search(value):
+    """Not a word, a count, a placeholder, a name in code, or an id such as `reset-password:step-2`."""
+    name, sign, value = match["name"].lower(), match["sign"], match["value"][:200]
+    if _STAND_IN.search(value) or (sign == ":" and _WORDS_OF_AN_ID.fullmatch(value)):
         return False
-    if match["name"].lower().startswith(("pass", "pwd")):
-        return not _WORD_IN_CODE.fullmatch(value) and bool(
-            match["sign"] == "=" or re.search(r"[\d!@#$%^&+]", value)
-        )
+    if "pass" in name or name == "pwd":
+        is_assigned = "=" in sign or re.fullmatch(r"""["'] *: *["']""", sign)
+        return not _WORD_IN_CODE.fullmatch(value) and bool(is_assigned or re.search(r"[\d!@#$%^&+]", value))
+    if "basic" in name:
+        return bool(re.fullmatch(r"[^\s\ufffd]+:[^\s\ufffd]*", _decoded(value))) or _is_mixed(value)
+    return _is_mixed(value)
+
+
+def _decoded(value: str) -> str:
+    return base64_bytes(re.sub(r"[^\w+/-]", "", value)).decode(errors="replace")
+
+
+def _is_mixed(value: str) -> bool:
     mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
     return len(value) >= 12 and bool(mixed or len(re.findall("[a-z][A-Z]", value)) > 4)
 
 
 def _is_random(match: re.Match[str]) -> bool:
     """Tells a key from an id that starts alike, such as `sk-learn-pipeline-regression`."""
-    return bool(re.search(r"[A-Za-z0-9]{16}|[a-z]\d*[A-Z]|\d{10}", match[0][3:]))
+    # Ten digits at the end may be the hash in a page's name.
+    return bool(re.search(r"[A-Za-z0-9]{16}|[a-z]\d*[A-Z]|\d{10}.", match[0][3:]))
 
 
 CREDENTIALS = (
@@ -59,7 +80,11 @@ CREDENTIALS = (
     # A client secret of Microsoft Entra.
     Rule("key", (r"\dQ~",), r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,34}"),
     # A JSON Web Token, signed or not.
-    Rule("key", (r"eyJ[\w-]{8}",), r"(?i)(?<![a-z0-9])eyJ[\w-]{8,2000}+\.[\w-]{8,}+(?:\.[\w-]++){0,3}"),
+    Rule(
+        "key",
+        (r"(eyJ|eyAi|ewog)[\w-]{8}",),
+        r"(?i)(?<![a-z0-9])(?:eyJ|eyAi|ewog)[\w-]{8,2000}+\.[\w-]{8,}+(?:\.[\w-]++){0,3}",
+    ),
     Rule(
         "key",
         ("private key",),
@@ -69,13 +94,16 @@ CREDENTIALS = (
     Rule(
         "key",
         (_SCHEMES,),
-        rf"(?i)(?<!\w)(?P<name>{_SCHEMES}) *+(?P<value>[\w~+/=-]{{12,}}+(?:\.[\w~+/=-]++)*+)",
+        rf"(?i)(?<!\w)(?P<name>{_SCHEMES})(?P<sign> *+)(?P<value>[\w~+/=-]{{6,}}+(?:\.[\w~+/=-]++)*+)",
         _is_secret,
     ),
     Rule(
         "key",
-        (rf"""(?:{_NAMES})["']? ?[:=]""",),
-        rf"""(?i)(?P<name>{_NAMES})["']? ?(?P<sign>[:=]) ?["']?(?P<value>[^\s"'`,;&<>]{{6,}}+)""",
+        (rf"""(?:{_NAMES})(?:["']? *[:=]|>)""",),
+        # Two colons join the parts of a test's name.
+        rf"(?i)(?P<name>{_NAMES})"
+        r"""(?P<sign>["']? {0,20}(?:=>?|:(?!:)) {0,20}["']?|>(?=[^\s<>]{6,200}</))"""
+        r"""(?P<value>[^\s"'`,;&<>]{6,}+)""",
         _is_secret,
     ),
 )

@@ -13,13 +13,18 @@ from urllib.parse import unquote
 
 Span = tuple[int, int]
 DEEPEST_NESTING = 6
-INLINE_TAGS = "a|abbr|b|br|code|del|em|i|ins|kbd|mark|s|small|span|strong|sub|sup|tspan|u|wbr"
+INLINE_TAGS = "a|abbr|b|br|code|del|em|font|i|ins|kbd|mark|s|small|span|strong|sub|sup|tspan|u|wbr"
 
 _UNSEEN = re.compile(
-    "[\u0300-\u036f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef\ud800-\udfff]"
+    "[\u0300-\u036f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef\ud800-\udfff"
+    "\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u2800\ufe20-\ufe2f]"
 )
 # Hyphens and letters that Unicode keeps apart from the ASCII ones that they pass for.
-_LOOKALIKES = str.maketrans("\u2010ıøłđ" + "аеорсхуіѕј" + "οαι", "-iold" + "aeopcxyisj" + "oai")
+# Some pass for them only as capitals.
+_LOOKALIKES = str.maketrans(
+    "\u2010\u2012\u2212ıøłđ" + "аеорсхуіѕјвкмнт" + "οαιβεζηκμνρτυχ",
+    "---iold" + "aeopcxyisjbkmht" + "oaibezhkmnptyx",
+)
 # Words are made of the same digits, but have no capital or figure after their first letter.
 _BASE64 = re.compile(
     r"(?<![\w+/-])(?=[\w+/-][a-z_/-]*+[A-Z0-9+])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{6,}+={0,2}", re.ASCII
@@ -44,6 +49,8 @@ class View:
 
     def rewritten(self, pattern: re.Pattern[str], rewrite: Callable[[str], str]) -> "View":
         """This very view, if nothing changes."""
+        if not pattern.search(self.text):
+            return self
         edits: list[Edit] = []
 
         def record(match: re.Match[str]) -> str:
@@ -86,14 +93,17 @@ def plain(view: View) -> View:
     return view.rewritten(_UNUSUAL, _plain_keeping_case)
 
 
+@lru_cache(maxsize=1 << 14)
 def _plain_keeping_case(character: str) -> str:
     folded = plain_character(character)
     return folded.upper() if character.isupper() and folded.isascii() else folded
 
 
 def _unescape(escape: str) -> str:
-    if escape[1] in "ux":
-        units = [chr(int(digits.strip("{}"), 16)) for digits in re.split(r"\\[ux]", escape)[1:]]
+    if escape[1] == "x" and len(escape) > 4:  # UTF-8, as Python prints bytes.
+        return bytes.fromhex(escape.replace("\\x", "")).decode(errors="replace")
+    if escape[1] in "uUx":
+        units = [chr(int(digits.strip("{}"), 16)) for digits in re.split(r"[\\%][uUx]", escape)[1:]]
         return "".join(units).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return "\n" if escape[1] in "nrt" else escape[1]
 
@@ -104,16 +114,20 @@ _ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
     (
         re.compile(
             r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[0-9a-fA-F]{4}|\\u[0-9a-fA-F]{4}|\\u\{[0-9a-fA-F]{1,5}\}"
+            r"|\\U000[0-9a-fA-F]{5}|%u[0-9a-fA-F]{4}|\\x[c-fC-F][0-9a-fA-F](?:\\x[89abAB][0-9a-fA-F]){1,3}"
             r"|\\x[0-9a-fA-F]{2}|\\[nrt!-/:-@\[-`{-~]"
         ),
         _unescape,
     ),
     # Emphasis and tags can cut a word in two, as can a terminal's colour codes.
     (
-        re.compile(rf"[*`]+|~~|</?(?:{INLINE_TAGS})(?: [^<>]{{0,500}})?/?>|\[[0-9;]{{1,12}}m"),
-        lambda markup: " " if markup.startswith("<br") else "",
+        re.compile(
+            rf"[*`]+|~~|</?(?i:{INLINE_TAGS})(?: [^<>]{{0,500}})?/?>|<!--[^<>]{{0,500}}>|\[[0-9;]{{1,12}}m"
+        ),
+        lambda markup: " " if markup[:3].lower() == "<br" else "",
     ),
 )
+_SIGN_OF_ENCODING = re.compile(r"[%&\\*`~<\[]")
 
 
 def views(text: str) -> Iterator[View]:
@@ -121,6 +135,8 @@ def views(text: str) -> Iterator[View]:
     view = plain(View(text))
     yield view
     for _ in range(DEEPEST_NESTING):
+        if not _SIGN_OF_ENCODING.search(view.text):
+            return
         undecoded = view
         for pattern, decode in _ENCODINGS:
             if (decoded := view.rewritten(pattern, decode)) is not view:

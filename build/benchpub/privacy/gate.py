@@ -13,6 +13,7 @@ from benchpub.privacy.image_metadata import image_format
 from benchpub.privacy.passages import CUTS, LINES, csv_texts, document_text, parquet_texts
 from benchpub.privacy.redactor import TERM, Finding, Redactor, described
 from benchpub.privacy.rules import EMBEDDED
+from benchpub.privacy.terms import LONG_TERM
 from benchpub.study.loaded import StudyFile
 from benchpub.study.problems import Place, Problem
 
@@ -31,6 +32,7 @@ class Gate:
         self._file_sizes = {file.digest.size for file in self._files.values()}
         self._passed: set[tuple[str, str]] = set()
         # Pages share their shell, and most of their cells.
+        self._is_clean_shell = lru_cache(maxsize=256)(self._is_clean_markup)
         self._in_short_passage = lru_cache(maxsize=1 << 14)(self._in_passage)
 
     def scan(self, path: str, data: bytes) -> list[Problem]:
@@ -48,7 +50,7 @@ class Gate:
     def _in_file(self, path: str, suffix: str, data: bytes) -> list[Hit]:
         """Raises ValueError for bytes that are not text, a table, an archive or a cleared image."""
         if suffix == "html" and len(data) not in self._file_sizes:
-            return list(self._in_text(path, suffix, data))
+            return [] if self._is_clean_page(data) else list(self._in_text(path, suffix, data))
         if path.startswith(THUMBNAILS) and _is_bare_image(data):
             return []
         key = (suffix, blake3(data).hexdigest())
@@ -59,6 +61,16 @@ class Gate:
         if not hits:
             self._passed.add(key)
         return hits
+
+    def _is_clean_page(self, page: bytes) -> bool:
+        """The header and navigation are read once. They lie between block tags, where passages end anyway."""
+        start = page.find(b"</title>")
+        if not 0 <= start < (end := page.find(b"<article", start)):
+            return self._is_clean_markup(page)
+        return self._is_clean_shell(page[start:end]) and self._is_clean_markup(page[:start] + page[end:])
+
+    def _is_clean_markup(self, markup: bytes) -> bool:
+        return self._screen.suspect(markup) is None or not any(self._in_text("", "html", markup))
 
     def _in_study_file(self, path: str, file: StudyFile) -> Iterator[Hit]:
         """An image was read when the study was, and other binary files were signed off."""
@@ -111,7 +123,7 @@ class Gate:
 
     def _in_passage(self, suffix: str, passage: bytes) -> tuple[Finding, ...]:
         texts = CUTS.get(suffix, LINES).decode(passage.decode())
-        found = (finding for text in texts for finding in self._redactor.find(text))
+        found = (each for text in texts for each in self._redactor.find(text) if not _is_stump(each, text))
         return tuple({each.value: each for each in found if self._counts(each, suffix)}.values())
 
     def _counts(self, finding: Finding, suffix: str) -> bool:
@@ -129,6 +141,12 @@ class Gate:
     def _leak(self, place: Place, finding: Finding) -> Problem:
         message = f"This would publish {described(finding.kind)}, so nothing was published."
         return Problem("error", "leak", place, message, WAY_OUT).scrubbed(self._redactor.scrub)
+
+
+def _is_stump(finding: Finding, text: str) -> bool:
+    """A label that is cut to `Ann…` says nothing of Ann."""
+    is_cut = "…" in (text[finding.start - 1 : finding.start], text[finding.end : finding.end + 1])
+    return is_cut and finding.kind == TERM and len(finding.value) < LONG_TERM
 
 
 def _is_bare_image(data: bytes) -> bool:

@@ -14,11 +14,12 @@ TENANT_DOMAINS = (
     *("atlassian.net", "service-now.com", "my.salesforce.com", "lightning.force.com", "okta.com"),
     *("snowflakecomputing.com", "awsapps.com", "rds.amazonaws.com", "compute.amazonaws.com", "ts.net"),
     *("ngrok.io", "ngrok.app", "ngrok-free.app", "trycloudflare.com", "devtunnels.ms", "app.github.dev"),
-    *("slack.com", "zoom.us", "visualstudio.com"),
+    *("slack.com", "zoom.us", "visualstudio.com", "zendesk.com", "sharepoint.de", "sharepoint-df.com"),
+    *("mongodb.net", "search.windows.net", "documents.azure.com", "inference.ml.azure.com"),
 )
 # The front doors of those services, and of the apps below, name nobody.
 _FRONT_DOORS = re.compile(
-    r"(www|make|api|app|apps|docs|help|support|developer|code|marketplace|admin)\.[^.]+\.[^.]+"
+    r"(www|make|api|app|apps|docs|help|support|developer|code|marketplace|admin|join|status)\.[^.]+\.[^.]+"
 )
 # On these shared hosts, it is the path that leads to somebody's task, chat or document.
 PRIVATE_PATHS = (
@@ -30,13 +31,14 @@ PRIVATE_PATHS = (
     *("claude.ai/chat/", "claude.ai/project/", "claude.ai/code/", "app.devin.ai/sessions/"),
     *("app.slack.com/client/", "notion.so/", "linear.app/", "app.asana.com/", "dropbox.com/s"),
     *("figma.com/file/", "figma.com/design/", "lovable.dev/projects/"),
-    *(
-        "copilot.microsoft.com/chats/",
-        "copilot.microsoft.com/tasks/",
-        "jules.google.com/task/",
-        "discord.com/api/webhooks/",
-    ),
+    *("copilot.microsoft.com/chats/", "copilot.microsoft.com/tasks/", "jules.google.com/task/"),
+    *("discord.com/api/webhooks/", "api.telegram.org/bot", "teams.microsoft.com/meet/", "mail.google.com/"),
+    *("login.microsoftonline.com/", "chatgpt.com/g/", "claude.ai/cowork/", "claude.ai/task/"),
+    *("smith.langchain.com/o/",),
 )
+_PUBLIC_PATHS = re.compile(r"/(changelog|blog|docs|help|product|pricing|common/oauth2)(/|$)")
+# Every container knows these names, and every test client.
+_ANYONES_HOSTS = ("localhost", "host", "hostname", "example", "testserver", "ollama", "host.docker.internal")
 PRIVATE_ENDINGS = ("internal", "intranet", "corp", "local", "localdomain", "lan", "home.arpa")
 PRIVATE_LABELS = ("internal", "intranet", "corp")
 
@@ -50,12 +52,14 @@ _SERVICE_SCHEMES = (
 _SECRET_PARAMETER = (
     r"[?&#;](?:[\w-]{0,40}(?:token|signature|secret|password|credential|api[_-]?key|access[_-]?key)"
     r"|sig|pwd|jwt|sas|tempauth|rlkey|tenant(?:_?id)?|login_hint"
-    r"|(?:key|code|auth|session(?:_?id)?)(?==[^&#]{10}))=(?![$<{\[]|your)[^&#]{3}"
+    r"|pass|passwd|hmac|(?:key|code|auth|session(?:_?id)?)(?==[^&#]{10}))"
+    r"(?<!max_token)=(?![$<{\[]|your)[^&#]{3}"
 )
 # Dotted names in code that end as a private host does.
 _CODE = (
-    r"(py|org|com|java|javax|jdk|sun|io|android|kotlin|scala|threading|self|this|env|settings|config|rc"
-    r"|torch|tensorflow|google\.protobuf|werkzeug|asgiref|gevent|django|vite|compose|docker-compose)\."
+    r"(?:(?:py|org|com|net|java|javax|jdk|sun|io|android|kotlin|scala|threading|self|this|tests|torch|numpy"
+    r"|scipy|pandas|sympy|tensorflow|google\.protobuf|werkzeug|asgiref|gevent|django|vite)(?:\.[\w-]+)*"
+    r"|env|settings|config|rc|compose|docker-compose)\.(?:internal|local)(?:\.[\w.]+)?"
 )
 
 
@@ -69,7 +73,7 @@ def is_private_address(text: str) -> bool:
 
 def is_private_place(host: str, path: str) -> bool:
     """For a host that is written in running text, where it could also be a name in code."""
-    is_code = re.match(_CODE, host.lower()) or host.endswith((".Internal", ".Local"))
+    is_code = re.fullmatch(_CODE, host.lower()) or host.endswith((".Internal", ".Local"))
     return not is_code and _is_private_host(host.lower(), path.lower())
 
 
@@ -83,25 +87,21 @@ def is_private_link(url: str) -> bool:
     if has_login or scheme in ("smb", "nfs", "afp") or re.search(_SECRET_PARAMETER, path):
         return True
     if re.fullmatch(r"[a-z][\w-]+", host) and re.fullmatch(_SERVICE_SCHEMES, scheme):
-        return host not in ("localhost", "host", "hostname", "example")
+        return host not in _ANYONES_HOSTS
     return is_private_address(host) or _is_private_host(host, path)
 
 
 def _is_private_host(host: str, path: str) -> bool:
     labels, dotted = host.split("."), f".{host}"
     if any(host.endswith(f".{ending}") for ending in PRIVATE_ENDINGS):
-        return True
+        return host not in _ANYONES_HOSTS
     if len(labels) > 2 and re.fullmatch("com|net|org|io|edu|gov|dev|cloud|example|[a-z]{2}", labels[-1]):
-        if any(label in PRIVATE_LABELS for label in labels[:-2]) and labels[-1] not in (
-            "py",
-            "js",
-            "ts",
-            "go",
-        ):
+        is_source_file = labels[-1] in ("py", "js", "ts", "go")
+        if not is_source_file and any(label in PRIVATE_LABELS for label in labels[:-2]):
             return True
         if any(host.endswith(f".{domain}") for domain in TENANT_DOMAINS) and not _FRONT_DOORS.fullmatch(host):
             return True
+    if len(path) <= 8 or _PUBLIC_PATHS.match(path):
+        return False
     doors = (door.partition("/") for door in PRIVATE_PATHS)
-    return len(path) > 8 and any(
-        dotted.endswith(f".{name}") and path.startswith(f"/{start}") for name, _, start in doors
-    )
+    return any(dotted.endswith(f".{name}") and path.startswith(f"/{start}") for name, _, start in doors)

@@ -1,7 +1,9 @@
 """Private terms that nobody listed: the values of keys and columns that name an identity."""
 
+import ast
 import json
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -18,7 +20,7 @@ _WHAT = (
     "task|resource|org|organi[sz]ation|session|conversation|thread|chat|environment|env|app|application|client"
     "|project|object|device|site|team|directory"
 )
-_LABEL = "id|guid|uuid|name|login|handle|alias|e ?mail|mail|address|number|domain|upn|url|uri|arn"
+_LABEL = "id|guid|uuid|name|slug|login|handle|alias|e ?mail|mail|address|number|domain|upn|url|uri|arn"
 _QUALIFIER = "display|full|first|last|given|family|sur|nick|user|principal|e ?mail"
 _IDENTITY = re.compile(
     rf"(?:.* )?(?:(?:{_WHO})(?: ?(?:{_QUALIFIER}))?(?: ?(?:{_LABEL}))?|(?:{_WHAT}) ?(?:id|guid|uuid|arn)"
@@ -31,6 +33,10 @@ _PART = re.compile(rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?")
 _NOBODY = re.compile(
     r"n/?a|none|null|nan|true|false|yes|unknown|anonymous|default|admin|administrator|root|user|system|assistant|human"
     r"|test|tester|guest|local|localhost|runner|agent|model|bot|auto|main|public|private|internal|personal|team|self"
+    r"|linux|ubuntu|windows|mac ?os|darwin|docker|sandbox|cloud|laptop|desktop|server|manual"
+    r"|automatic|automated|low|medium|high|mini|judge|llm|other|various"
+    # How public data sets number their tasks: HumanEval/12, django__django-11099.
+    r"|[a-z][a-z_+-]*/\d{1,4}|[\w.-]+__[\w.-]+-\d{1,6}"
     r"|prod|production|dev|staging|openai|anthropic|google|microsoft|meta|azure|aws|github|\[redacted.*"
     r"|(\w+/)?(gpt|o\d|claude|opus|sonnet|haiku|gemini|llama|qwen|deepseek|mistral|grok|copilot|codex)"
     r"([- ]?(\d|opus|sonnet|haiku|mini|pro|code)[\w .-]*)?"
@@ -72,9 +78,10 @@ def _identities(root: object) -> Iterator[str]:
     while waiting:
         key, private, value = waiting.pop()
         if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-            with suppress(ValueError, RecursionError):
-                value = json.loads(value)
+            value = _parsed(value)
         if isinstance(value, Mapping):
+            if "value" in value or "Value" in value:
+                waiting += [(name, _names_identity(name), each) for name, each in _tag(value)]
             waiting += [
                 (str(name), _is_private(key, private, str(name)), each) for name, each in value.items()
             ]
@@ -82,6 +89,22 @@ def _identities(root: object) -> Iterator[str]:
             waiting += [(key, private, each) for each in value]
         elif private and isinstance(value, str | int):
             yield str(value)
+
+
+def _parsed(text: str) -> object:
+    """JSON, or a dict as pandas writes one into a cell."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    unreadable = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
+    with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
+        return ast.literal_eval(text.strip())
+    return text
+
+
+def _tag(entry: Mapping[object, object]) -> list[tuple[str, object]]:
+    """Clouds and tracers write `owner: x` as `{key: owner, value: x}`."""
+    names = (entry.get(key) for key in ("key", "Key", "name", "Name"))
+    return [(name, entry.get("value", entry.get("Value"))) for name in names if isinstance(name, str)]
 
 
 @lru_cache(maxsize=4096)

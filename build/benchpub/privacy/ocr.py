@@ -24,8 +24,8 @@ class Line(NamedTuple):
 
 
 class Reader:
-    def __init__(self) -> None:
-        """Raises ImportError without the `ocr` extra."""
+    def __init__(self, threads: int = 1) -> None:
+        """Raises ImportError without the `ocr` extra. A reader serves one caller at a time."""
         import onnxruntime
         import rapidocr
 
@@ -34,9 +34,15 @@ class Reader:
         paths = {
             f"{part}.model_path": str(max(models.glob(f"*_{part.lower()}_*.onnx"))) for part in ("Det", "Rec")
         }
-        self._engine = rapidocr.RapidOCR(
-            params=paths | {"Global.use_cls": False, "Global.log_level": "critical"}
-        )
+        options = {
+            "Global.use_cls": False,
+            "Global.log_level": "critical",
+            "EngineConfig.onnxruntime.intra_op_num_threads": threads,
+            # Each line is padded to this width, and to the widest of its batch. Most labels are short.
+            "Rec.rec_img_shape": [3, 48, 128],
+            "Rec.rec_batch_num": 1,
+        }
+        self._engine = rapidocr.RapidOCR(params=paths | options)
 
     def read(self, frames: Iterable["Image"]) -> list[Line]:
         tiles = (

@@ -82,8 +82,9 @@ class Redactor:
 
     def _as_written(self, text: str, depth: int) -> Iterator[Finding]:
         rules, has_base64 = leads(text)
-        spans = [(rule.kind, rule.spans(text)) for rule in rules] + [(TERM, self._terms.spans(text))]
-        yield from (Finding(start, end, kind, text[start:end]) for kind, each in spans for start, end in each)
+        for kind, matcher in [*((rule.kind, rule) for rule in rules), (TERM, self._terms)]:
+            for start, end in matcher.spans(text):
+                yield Finding(start, end, kind, text[start:end])
         if depth < DEEPEST_BASE64 and (has_base64 or self._terms.base64_parts):
             for span, decoded in base64_texts(text):
                 yield from (Finding(*span, *inner[2:]) for inner in self._find(decoded, depth + 1))
@@ -134,5 +135,6 @@ def replace_findings(text: str, findings: Iterable[Finding], marker: Callable[[F
 def described(kind: str) -> str:
     """For a message, which may name the kind of an identifier but never its value."""
     names = {"email": "an email address", "key": "a key or password", "path": "a home or network path"}
+    names |= {"account": "the number of a cloud account"}
     names |= {kind: f"a private {kind}" for kind in ("link", "host", "address")}
     return names.get(kind, f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}")

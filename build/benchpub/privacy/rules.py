@@ -6,18 +6,32 @@ from benchpub.privacy import hosts
 from benchpub.privacy.credentials import CREDENTIALS
 from benchpub.privacy.rule import Rule
 
+_USUAL_ENDING = "com|net|org|edu|gov|io|ai|co|uk|de|fr|cn"
+_FILE_OR_VARIANT = (
+    "png|jpe?g|gif|webp|svg|jsonl?|ya?ml|csv|txt|log|html|css|m?js|ts|py|md|eval|service|gguf|tgz|whl"
+    "|thinking|batch|candidate|transpose"
+)
 _HARMLESS_DOMAIN = re.compile(
     r"(.*\.)?example\.(com|org|net)"
-    r"|.*\.(png|jpe?g|gif|webp|svg|jsonl?|ya?ml|csv|txt|log|html|css|js|ts|py|md|eval|service)"
+    # A file that is named after an address still gives it away.
+    rf"|(?!.*\.({_USUAL_ENDING})\.).*\.({_FILE_OR_VARIANT})"
     r"|v?\d[\w.-]*\.(alpha|beta|rc|dev|post|final|preview|release|latest|low|medium|high)"
+    # A version, a date or the k of a metric, and a word. But 163.com has mailboxes.
+    rf"|(k|v?\d[\d.-]*)\.(?!({_USUAL_ENDING})$)[a-z]{{3,}}"
 )
+_BEFORE_A_VERSION = re.compile(r"(?i)(\b(version|cuda|cudnn|tensorrt|section|cu\d\d)[ -]|==|§ ?)$")
 
 
 def _is_mailbox(match: re.Match[str]) -> bool:
     """Not an example, a file such as `icon@2x.png`, a version or a public clone address."""
-    user, domain = match[0].lower().split("@")
+    user, _, domain = match[0].lower().rpartition("@")
     public_clone = user == "git" and domain in ("github.com", "gitlab.com", "bitbucket.org", "hf.co")
     return not (public_clone or _HARMLESS_DOMAIN.fullmatch(domain))
+
+
+def _is_address(match: re.Match[str]) -> bool:
+    before = match.string[max(0, match.start() - 12) : match.start()]
+    return hosts.is_private_address(match["ip"]) and not _BEFORE_A_VERSION.search(before)
 
 
 # A link ends before the punctuation of its sentence, and holds brackets only in pairs.
@@ -26,7 +40,17 @@ _SCHEME = r"(?<![A-Za-z0-9+])[A-Za-z][A-Za-z0-9+]{1,20}://"
 _LOGIN = r"(?:[\w.-]{1,64}+@)?"
 _FOLDER = r"""[^\s\\/<>"|:*?`,;()\[\]]++"""
 _SPACED_FOLDER = rf"{_FOLDER}(?: {_FOLDER}){{0,4}}"
-_ACCOUNT = r"""(?!(?:Public|Shared|Default|linuxbrew)\b|['{$%.])[^\s\\/<>"|:*?`,;()\[\]]+(?<![.!'])"""
+_ACCOUNT = (
+    r"(?!(?:Public|Shared|Default|linuxbrew|index\.html)(?![\w-]|\.\w)|['{$%.])"
+    r"""[^\s\\/<>"|:*?`,;()\[\]]+(?<![.!'])"""
+)
+# Where clusters, containers and other systems mount their homes.
+_MOUNT = (
+    r"/(?:mnt|nfs|net|data|export|scratch|gpfs|lustre|fsx|efs|shared|host|cygdrive|Volumes|System)"
+    r"(?:/[\w.-]{1,40}){0,3}?"
+)
+_LETTERS = r"\u0370-\u1fff"
+_GUID_DASH = "[-_–]"
 # A home path loses its folders. The file's own name stays: it tells one test or log from another.
 _FOLDERS = rf"(?:/{_FOLDER}(?=/)){{0,40}}"
 _HOST_WORDS = (
@@ -52,9 +76,12 @@ RULES = (
     ),
     Rule(
         "email",
-        (r"@[\w-]+\.[\w-]",),
-        r"(?<![\w.+%\u0370-\u1fff-])(?!(?<=\\)[nrt]@)(?:[\w.+%-]|(?<=[A-Za-z])'|[\u0370-\u1fff]){1,256}+"
-        r"(?:#EXT#)?@(?:[\w-]{1,63}+\.){1,8}[A-Za-z]{2,24}(?![A-Za-z0-9(])",
+        (r"@[\w\x80-\xff-]+\.[\w\x80-\xff-]",),
+        rf"(?:(?<![\w.+%{_LETTERS}-])(?<![A-Za-z]')(?!(?<=\\)[nrt]@)"
+        rf"(?:[\w.+%{_LETTERS}-]|(?<=[A-Za-z])'){{1,256}}+"
+        r"""|[\u4e00-\u9fff]{1,4}|"\w[\w .]{0,62}")"""
+        rf"(?:#EXT#)?@(?:[\w{_LETTERS}-]{{1,63}}+\.){{1,8}}"
+        rf"(?:xn--\w++|[A-Za-z{_LETTERS}]{{2,24}}(?![A-Za-z0-9(])|(?:{_USUAL_ENDING})(?![A-Za-z]))",
         _is_mailbox,
     ),
     Rule(
@@ -68,10 +95,19 @@ RULES = (
     Rule(
         "address",
         (r"(10|172|192|169|100)\.\d{1,3}\.\d{1,3}\.\d",),
-        rf"(?<![A-Za-z0-9.])(?<![Vv]ersion )(?<!==){_LOGIN}"
+        rf"(?<![A-Za-z0-9.]){_LOGIN}"
         r"(?P<ip>\d{2,3}(?:\.\d{1,3}){3})(?![A-Za-z0-9]|\.\d)(?::\d{1,5})?",
-        lambda match: hosts.is_private_address(match["ip"]),
+        _is_address,
     ),
+    # AWS names a machine after its address, and its resources after their account.
+    Rule(
+        "address",
+        (r"ip-1\d\d?-\d",),
+        r"(?i)(?<![\w.-])ip-(?P<ip>\d{2,3}(?:-\d{1,3}){3})(?!\w)",
+        lambda match: hosts.is_private_address(match["ip"].replace("-", ".")),
+    ),
+    Rule("account", ("arn:aws",), r"(?i)arn:aws[\w-]{0,20}:[\w-]{1,40}:[\w-]{0,40}:(?P<value>\d{12})(?=:)"),
+    Rule("account", (r"\.dkr\.ecr\.",), r"(?i)(?<!\d)\d{12}(?=\.dkr\.ecr\.)"),
     Rule(
         "address",
         (r"f[cde][0-9a-f]{2}:[0-9a-f]{0,4}:",),
@@ -80,9 +116,9 @@ RULES = (
     ),
     Rule(
         "GUID",
-        (r"-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-",),
-        r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
-        lambda match: bool(match[0].strip("0-")),
+        (r"(([-_]|\xe2\x80\x93)[0-9a-f]{4}){4}",),
+        rf"(?i)[0-9a-f]{{8}}(?:{_GUID_DASH}[0-9a-f]{{4}}){{3}}{_GUID_DASH}[0-9a-f]{{12}}",
+        lambda match: bool(match[0].strip("0-_")),
     ),
     # Windows, with its drive as cmd, WSL or Git Bash writes it.
     Rule(
@@ -96,22 +132,31 @@ RULES = (
     # Linux and macOS. `/users/42` in lower case is an API's route, unless a home's folder follows.
     Rule(
         "path",
-        ("/home/", "/users/"),
-        r"(?:(?<![\w.~/-])|(?<=//)|(?<= -[A-Za-z])|(?<=/var|/usr|/mnt|/nfs)|(?<=/export)|(?<=/Data))"
-        r"/(?:home|HOME|Users|USERS|users(?=/[\w.-]{1,64}/(?i:desktop|documents|downloads|library)\b))"
+        (r"/home\d?/", "/users/"),
+        r"(?:(?:(?<![\w.~/-])|(?<=//)|(?<= -[A-Za-z])|(?<=/var|/usr|/mnt|/nfs)|(?<=/export)"
+        r"|(?<=/Data)|(?<=\.\./\.\.)|(?<=//file))"
+        r"/(?:home\d?|HOME|Users|USERS|users(?=/[\w.-]{1,64}/(?i:desktop|documents|downloads|library)\b))"
+        rf"|(?<![\w.~/-])(?:{_MOUNT}/(?:home\d?|Users)|/(?:scratch|gpfs|lustre|nfs)/users))"
         rf"/{_ACCOUNT}(?: [A-Z][a-z]+(?=/))?{_FOLDERS}",
     ),
-    # A network share, as Windows writes it, and as the others do.
+    # Folders that tools name after a home or its owner: Claude Code's projects, and pytest's scratch.
+    Rule(
+        "path",
+        ("-users-", "-home-", "pytest-of-"),
+        r"(?:(?<=projects[/\\])(?:[A-Za-z]-)?-(?:Users|home)|(?<![\w-])(?:[A-Z]-)?-Users|pytest-of)-\w[\w.-]*+",
+    ),
+    # A network share, as Windows writes it, and as the others do. `//src/app:test` is a target of Bazel's.
     Rule(
         "path",
         (r"\\\\",),
         r"(?<![\w\\:.])\\{2,8}(?:\?\\UNC\\)?(?![ux][0-9a-fA-F]{2})[A-Za-z0-9][\w.$-]{1,252}+"
-        rf"\\{{1,4}}[\w$]{{2}}(?:{_FOLDER})?(?:\\{{1,4}}{_FOLDER}){{0,40}}",
+        rf"\\{{1,4}}(?:[\w$]{{2}}|[A-Za-z](?=\\\w\w))(?:{_FOLDER})?(?:\\{{1,4}}{_FOLDER}){{0,40}}",
     ),
     Rule(
         "path",
         (r"(^|[^:])//[a-z][\w-]+/",),
-        rf"(?<![\w:/+.\]-])//[A-Za-z][\w-]{{2,62}}+/[\w$]{{2}}(?:{_FOLDER})?(?:/{_FOLDER}){{0,40}}",
+        rf"(?<![\w:/+.\]-])//[A-Za-z][\w-]{{2,62}}+/[\w$]{{2}}(?:{_FOLDER})?+(?:/{_FOLDER}){{0,40}}+"
+        r"(?!:[A-Za-z_])",
     ),
     *CREDENTIALS,
     EMBEDDED,

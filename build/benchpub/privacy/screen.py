@@ -20,10 +20,10 @@ _BASE64 = (
     "([I-Za-f][AQgw][AB].A[C-H][AEIMQUYcgkosw048]A){2}",
 )
 _ENCODED = (
-    r"%[0-9a-fA-F]{2}",
+    r"%u?[0-9a-fA-F]{2}",
     r"&#[0-9xX]|&[A-Za-z][A-Za-z0-9]+;",
     r"[\\*`\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|~~|\[[0-9;]+m",
-    rf"[\w@.:/=-](</?({INLINE_TAGS})( [^<>]*)?/?>|<!--[^>]*>)+[@.:/=-]{{0,3}}\w",
+    rf"[\w@.:/=-](</?(?i:{INLINE_TAGS})( [^<>]*)?/?>|<!--[^>]*>)+[@.:/=-]{{0,3}}\w",
     # All that is not ASCII, but for the spaces, dashes, quotes, arrows and signs that pages are full of.
     r"[\xc4-\xe1\xe3-\xf4]|\xc3[^\x97]|\xc2[^\xa0\xa3\xa7\xa9\xab\xb0\xb1\xb6\xb7\xbb]",
     r"\xe2[^\x80\x86\x9c]|\xe2\x80[^\x87\x88\x93\x94\x98\x99\x9c\x9d\xa2\xb9\xba]|\xe2\x86[^\x90-\x99]",
@@ -46,7 +46,7 @@ class Screen:
 def leads(text: str) -> tuple[list[Rule], bool]:
     """The rules that a text triggers, and whether it may hold base64."""
     found = _shapes().Match(text.encode()) or ()
-    return [rule for index, rule in enumerate(RULES) if index in found], len(RULES) in found
+    return [RULES[index] for index in found if index < len(RULES)], len(RULES) in found
 
 
 @cache

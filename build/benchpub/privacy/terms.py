@@ -12,9 +12,10 @@ from benchpub.privacy.decoding import Span, View, plain
 LONG_TERM = 7
 """From this many characters, a term's word is also found inside a longer one."""
 
-_SEPARATOR = re.compile(r"[\s._/\\'’>–-]|\+(?=\w)")
+_SEPARATOR = re.compile(r"[\s.,_/\\'’>–—-]|\+(?=\w)")
 _SPACES = re.compile("  +")
 _WORD = re.compile(r"[^\W_]+")
+_TWO_NAMES = re.compile(r"([^\W\d_]{3,}) ([^\W\d_]{3,})")
 _OPAQUE = re.compile(r"(?=.*\d)([0-9a-f]{6,}|[A-Za-z0-9]{20,})")
 
 
@@ -27,7 +28,10 @@ def term_key(term: str) -> str:
 class Terms:
     def __init__(self, terms: Iterable[str]) -> None:
         written = set(terms)
-        self._keys = sorted(key for key in set(map(term_key, written)) if _WORD.search(key))
+        keys = {key for key in map(term_key, written) if _WORD.search(key)}
+        # A directory lists Jane Doe as `Doe, Jane`.
+        turned = {f"{name[2]} {name[1]}" for key in keys if (name := _TWO_NAMES.fullmatch(key))}
+        self._keys = sorted(keys | turned)
         self._matcher = AhoCorasick([spelling for key in self._keys for spelling in _spellings(key)])
         # Base64 of ASCII has a shape that gives it away. That of other text has none.
         forms = (

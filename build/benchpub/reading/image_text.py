@@ -1,9 +1,12 @@
 """The text in the study's images, remembered privately by each image's hash."""
 
 import json
+import os
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from benchpub.hashing import digest_bytes
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
     from benchpub.privacy.images import Picture
 
 CACHE_FILE = f"{PRIVATE_FOLDER}/ocr.json"
+MOST_READERS = 4
+"""Each takes some hundreds of megabytes."""
 
 
 class ImageText:
@@ -23,14 +28,17 @@ class ImageText:
         self._root = root
         self._used: dict[str, list[Line]] = {}
 
-    def lines(self, picture: "Picture") -> list[Line] | None:
-        """None if it has not been read before, and OCR is not installed."""
-        key = digest_bytes(picture.data).sha256
-        if key not in self._cached and self._reader:
-            self._cached[key] = self._reader.read(picture.frames())
-        if key in self._cached:
-            self._used[key] = self._cached[key]
-        return self._used.get(key)
+    def has_read(self, picture: "Picture") -> bool:
+        return digest_bytes(picture.data).sha256 in self._cached
+
+    def lines(self, pictures: Sequence["Picture"]) -> list[list[Line] | None]:
+        """None for one that has not been read before, if OCR is not installed."""
+        keys = [digest_bytes(picture.data).sha256 for picture in pictures]
+        if unread := {key: each for key, each in zip(keys, pictures, strict=True) if key not in self._cached}:
+            with suppress(ImportError):
+                self._cached.update(zip(unread, _read(list(unread.values())), strict=True))
+        self._used |= {key: self._cached[key] for key in keys if key in self._cached}
+        return [self._used.get(key) for key in keys]
 
     def cache_text(self) -> str:
         return json.dumps(self._used, sort_keys=True) if self._used else ""
@@ -46,8 +54,23 @@ class ImageText:
             }
         return {}
 
-    @cached_property
-    def _reader(self) -> Reader | None:
-        with suppress(ImportError):
-            return Reader()
-        return None
+
+def _read(pictures: Sequence["Picture"]) -> list[list[Line]]:
+    """Side by side, since the models make poor use of a second core."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    cores = os.cpu_count() or 1
+    count = min(len(pictures), cores, MOST_READERS)
+    idle: SimpleQueue[Reader] = SimpleQueue()
+    for _ in range(count):
+        idle.put(Reader(threads=min(cores // count, MOST_READERS)))
+
+    def read(picture: "Picture") -> list[Line]:
+        reader = idle.get()
+        try:
+            return reader.read(picture.frames())
+        finally:
+            idle.put(reader)
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(read, pictures))

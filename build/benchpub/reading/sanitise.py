@@ -1,5 +1,6 @@
 """The allowlist and the stripping of identifiers: from what the author has to what may be published."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from benchpub.reading.privacy_report import REPORT_FILE, PrivacyReport
 from benchpub.reading.scrubbing import Scrubber, TextColumn, ids_by_space, text_columns
 from benchpub.reading.source_pages import read_pages
 from benchpub.reading.study_files import Inspector
-from benchpub.study.config import Privacy, StudyConfig
+from benchpub.study.config import CONFIG_FILE, Privacy, StudyConfig
 from benchpub.study.loaded import SourcePage, StudyFile, Table
 from benchpub.study.problems import Place, Problems, StudyError
 from benchpub.study.values import TableName
@@ -62,6 +63,7 @@ def sanitise(
     learnt = _learn(
         [values for _, values in ids], {tables[name].file: each for name, each in dropped.items()}, report
     )
+    config = _with_names_only(config, report)
     redactor = Redactor({*terms, *learnt}, (*config.privacy.public, *config.authors))
 
     files = FileUses(root, report.problems, exported=config.exported)
@@ -76,6 +78,16 @@ def sanitise(
     needs_terms = is_used or private_terms.has_own_terms(root)
     private_files = {REPORT_FILE: report.text(), CACHE_FILE: inspector.image_text.cache_text()}
     return Sanitised(public, clean, pages, published, redactor, needs_terms, private_files)
+
+
+def _with_names_only(config: StudyConfig, report: PrivacyReport) -> StudyConfig:
+    """Credit makes an author's name public, but not an address beside it."""
+    if all(re.fullmatch(r"(?:[^\W\d_]|[ ,'-]|\. )+", author) for author in config.authors):
+        return config  # Which saves setting up a second matcher.
+    shapes = Redactor(public=config.privacy.public)
+    for at, author in enumerate(config.authors):
+        report.redacted(Place(CONFIG_FILE, key=f"authors[{at}]"), shapes.find(author))
+    return config.model_copy(update={"authors": tuple(map(shapes.scrub, config.authors))})
 
 
 def _learn(ids: Sequence[pa.Array], dropped: Mapping[str, pa.Table], report: PrivacyReport) -> set[str]:
@@ -120,6 +132,7 @@ def _inspect(files: FileUses, inspector: Inspector, problems: Problems) -> dict[
             published[source] = inspector.inspect(source, use)
         except StudyError as error:
             problems.extend(error.problems)
+    inspector.read_images()
     return published
 
 

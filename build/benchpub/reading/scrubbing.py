@@ -23,6 +23,8 @@ Value = TypeVar("Value")
 # Ids that may be confused share a space. These are the fields that are not named after theirs.
 _SPACES = {"repeats": "run", "order": "run", "prices": "model", "covers": "amendment"}
 _KEPT_AS_WRITTEN = {"run": "The run id", "url": "The site's address", "column": "The column's name"}
+# A suite may have hundreds of tests that differ only in an address, and nobody could rename them all.
+_NUMBERED = ("check", "subcase")
 _NOT_TEXT = ("file", "reference", "privacy", "mappings", "authors", "setting", "columns")
 
 
@@ -103,6 +105,19 @@ def _parts(annotation: object) -> Iterator[object]:
         yield from _parts(argument)
 
 
+def _told_apart(names: Iterable[str], redactor: Redactor) -> dict[str, str]:
+    """Numbers for the ids that redaction would make the same."""
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for name in sorted(names):
+        alike[redactor.scrub(name)].append(name)
+    return {
+        name: f"{scrubbed} ({number})"
+        for scrubbed, group in alike.items()
+        if len(group) > 1
+        for number, name in enumerate(group, 1)
+    }
+
+
 class Scrubber:
     def __init__(
         self, redactor: Redactor, report: PrivacyReport, ids: Iterable[tuple[str, pa.Array]]
@@ -111,10 +126,14 @@ class Scrubber:
         self._owners: defaultdict[str, dict[str, str]] = defaultdict(dict)
         """In each space, the id that each rewritten id stands for."""
         self._refused: set[str] = set()
+        private: defaultdict[str, set[str]] = defaultdict(set)
         # An import may have redacted an id already, and no other may turn into that one.
         for space, values in ids:
             marked = values.filter(pc.match_substring(values, "[redacted")).to_pylist()
             self._owners[space] |= {name: name for name in marked}
+            if space in _NUMBERED:
+                private[space].update(redactor.find_among(values))
+        self._numbered = {space: _told_apart(names, redactor) for space, names in private.items()}
 
     def config(self, config: StudyConfig) -> StudyConfig:
         for table, columns in config.columns.items():
@@ -149,7 +168,7 @@ class Scrubber:
                 self._refused.add(text)
                 self._report.refuse(place, _KEPT_AS_WRITTEN[space], found, "Change it")
             return text
-        scrubbed = self._redactor.scrub(text)
+        scrubbed = self._numbered.get(space or "", {}).get(text) or self._redactor.scrub(text)
         if space and self._owners[space].setdefault(scrubbed, text) != text:
             subject = f"Redacted, two {space} ids would be the same, which would change figures: this one"
             self._report.refuse(place, subject, found, "Give them public names that differ")

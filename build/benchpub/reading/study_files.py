@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
@@ -36,6 +37,7 @@ class Inspector:
     ) -> None:
         self._root, self.redactor, self.report = root, redactor, report
         self.image_text = ImageText(root)
+        self.unread: list[tuple[_Inspection, Picture]] = []
         self._signoffs: dict[str, set[str]] = {}
         for signoff in signoffs:
             self._signoffs.setdefault(normal_path(signoff.file), set()).add(signoff.sha256)
@@ -52,6 +54,12 @@ class Inspector:
             fix = "Restore the file, line endings included, or correct the hash."
             self.report.problems.error("hash", place, message, fix)
         return _Inspection(self, source, sha256, self._signoffs.get(source, set())).cleared(data, use)
+
+    def read_images(self) -> None:
+        """Those of every file inspected so far. No file is cleared until this has run."""
+        texts = self.image_text.lines([picture for _, picture in self.unread])
+        for (inspection, _), lines in zip(self.unread, texts, strict=True):
+            inspection.judge(lines)
 
 
 @dataclass(frozen=True)
@@ -121,7 +129,13 @@ class _Inspection:
     def _read(self, picture: "Picture") -> None:
         if picture.frame_count > MAX_FRAMES:
             self._need_signoff(f"Text is read in at most {MAX_FRAMES} frames, and this animation has more.")
-        elif (lines := self.inspector.image_text.lines(picture)) is None:
+            return
+        if not self.inspector.image_text.has_read(picture):
+            deque(picture.frames(), maxlen=0)  # Damaged pixels show here, where the file is known.
+        self.inspector.unread.append((self, picture))
+
+    def judge(self, lines: list[Line] | None) -> None:
+        if lines is None:
             self._need_signoff("The text in this image cannot be read without OCR.", "Install benchpub[ocr].")
         else:
             self._refuse_private(lines)

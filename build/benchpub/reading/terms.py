@@ -1,6 +1,7 @@
 """The study's private terms, and the folder that keeps them out of git."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,25 +19,32 @@ MARKER_TEXT = f"""\
 This study has private terms, which are kept out of git. Commit this file: where it lies, benchpub
 refuses to build without {TERMS_FILE} or the variable {TERMS_VARIABLE}.
 """
+_NO_TERM_ALONE = re.compile(r"(?i)\W*(inc|ltd|llc|llp|plc|gmbh|co|corp|jr|sr|phd|\d{1,4}|\w)\W*")
 
 
 def read_terms(root: Path) -> list[str]:
-    variable = os.environ.get(TERMS_VARIABLE, "").strip()
-    # A list with commas, read as one term, would match nothing and protect nobody.
-    listed = variable.split(",") if "\n" not in variable else []
-    return _terms([*_file_text(root).splitlines(), *variable.splitlines(), *listed])
+    lines = _terms([*_file_text(root).splitlines(), *os.environ.get(TERMS_VARIABLE, "").splitlines()])
+    return _terms(term for line in lines for term in (line, *_listed(line)))
+
+
+def _listed(line: str) -> list[str]:
+    """A list, or a term with quotes or a remark, would as one term match nothing and protect nobody."""
+    parts = re.split("[,;]", re.split(r"\s#\s", line)[0])
+    bare = (part.strip().strip("\"'“”[]") for part in parts)
+    return [term for term in bare if not _NO_TERM_ALONE.fullmatch(term)]
 
 
 def has_own_terms(root: Path) -> bool:
     """What an import learnt does not count: it has already removed that from what it wrote."""
-    return bool(set(read_terms(root)) - set(_file_text(root, LEARNT_FILE).splitlines()))
+    learnt = {term for line in _file_text(root, LEARNT_FILE).splitlines() for term in (line, *_listed(line))}
+    return bool(set(read_terms(root)) - learnt)
 
 
 def add_terms(root: Path, terms: Iterable[str]) -> None:
     """Append the terms that are new, and have git ignore them."""
     make_private_folder(root)
     text, known = _file_text(root), set(read_terms(root))
-    wanted = _terms(" ".join(term.split()).lstrip("# ") for term in terms)
+    wanted = _terms(" ".join(term.replace(",", " ").split()).lstrip("# ") for term in terms)
     if new := sorted(set(wanted) - set(_terms(text.splitlines()))):
         lines = "".join(f"{line}\n" for line in [*text.splitlines(), *new])
         draft = root / f"{TERMS_FILE}.new"

@@ -10,8 +10,11 @@ LARGEST_NUMBER = 10**15
 
 
 def tidy(text: str) -> str:
-    """One form for text that looks the same: composed accents and ordinary spaces."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    """One form for text that looks the same: composed accents, ordinary spaces, and none without width."""
+    if text.isascii():
+        return text
+    visible = text.replace("\u200b", "").replace("\ufeff", "").strip() or text
+    return unicodedata.normalize("NFC", visible).replace("\xa0", " ")
 
 
 Id = Annotated[
