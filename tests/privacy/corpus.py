@@ -196,5 +196,6 @@ def harmless(rng: random.Random) -> list[str]:
         *("llama@q4.gguf", "ndcg@10.mean", "CUDA 10.1.243.1", "http://host.docker.internal:11434"),
         *("test_token.py::TestToken::test_expiry_30s", "password::tests::hash_v2", "reset-password:step-2"),
         *("//src/main:test_all", "pandas.core.internal", "cost/token=0.0000025USD"),
+        *("if (a.password===b.password2)", 'document.cookie = "consent_v2=accepted"'),
         *("Password: required", "The bearer of bad news", "@pytest.mark.parametrize", "\\\\ \\alpha\\beta"),
     ]

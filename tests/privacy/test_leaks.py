@@ -303,6 +303,14 @@ def test_authors_and_declared_public_values_survive(tmp_path):
     assert rows(site, "runs", experiment="Acme Cloud", note=note)
 
 
+def test_a_public_value_passes_however_the_pages_cut_and_join_it(tmp_path):
+    model = "Quillon Cloud " + "extended " * 20
+    config = {"authors": ["Mary Vane"], "date": "2026-01-01", "privacy": {"public": ["Quillon Cloud"]}}
+    runs = [run("r1", model, 1, effort="high", note="Ask Vane"), run("r2", "Quillon Cloud", 2)]
+    site = build(study(tmp_path, ["Quillon", "Vane"], config, runs=runs))
+    assert row(site, "runs", model=model.strip())["note"] == "Ask [redacted]"
+
+
 def test_credit_makes_a_name_public_but_not_the_address_beside_it(tmp_path):
     readable = reader.everything(build(study(tmp_path, ["Major"], {"authors": ["Mary Major <mm@acme.io>"]})))
     assert "mary major <[redacted email]>" in readable

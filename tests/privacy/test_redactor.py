@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from benchpub.privacy.decoding import plain_character
 from benchpub.privacy.learning import learn_terms
+from benchpub.privacy.ocr import repaired
 from benchpub.privacy.redactor import Redactor
 from privacy import corpus, reader
 from support import REAL, needs_real
@@ -110,6 +111,11 @@ def test_terms_match_as_words_in_any_spelling(text, expected):
 )
 def test_a_marker_takes_the_identifier_and_no_more(text, expected):
     assert Redactor().scrub(text) == expected
+
+
+@pytest.mark.parametrize("misread", ["C:IUsers\\marylrun", "C:\\Userslmary", "mary @acme. com"])
+def test_the_usual_slips_of_ocr_hide_nothing(misread):
+    assert "mary" not in Redactor().scrub(repaired(misread))
 
 
 def test_a_public_value_shields_itself_and_nothing_around_it():

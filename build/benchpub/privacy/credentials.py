@@ -100,9 +100,10 @@ CREDENTIALS = (
     Rule(
         "key",
         (rf"""(?:{_NAMES})(?:["']? *[:=]|>)""",),
-        # Two colons join the parts of a test's name.
+        # Two colons join the parts of a test's name. A cookie counts in a header, not where code sets one.
         rf"(?i)(?P<name>{_NAMES})"
-        r"""(?P<sign>["']? {0,20}(?:=>?|:(?!:)) {0,20}["']?|>(?=[^\s<>]{6,200}</))"""
+        r"""(?P<sign>["']? {0,20}(?:(?<!cookie)(?<!cookie )=>?(?!=)|:(?!:)) {0,20}["']?"""
+        r"""|>(?=[^\s<>]{6,200}</))"""
         r"""(?P<value>[^\s"'`,;&<>]{6,}+)""",
         _is_secret,
     ),

@@ -133,6 +133,8 @@ class Gate:
             return not any(finding.value[-200:].encode() in file.data for file in self._files.values())
         if suffix in ("css", "js", "svg") and is_own_code(finding.value):
             return False
+        if self._redactor.stands_in_public(finding):
+            return False  # Pages cut, wrap and join a public value, and then it no longer shields its words.
         if finding.kind != TERM:
             return True
         is_figure = re.fullmatch(r"[\d.-]+", finding.value) and len(finding.value) < SHORTEST_TELLING_NUMBER

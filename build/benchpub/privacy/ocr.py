@@ -73,7 +73,8 @@ def _starts(length: int, shared: int) -> range:
 
 
 def repaired(text: str) -> str:
-    """Without OCR's usual slips: a space beside punctuation, and letters for the digits of a GUID."""
+    """Without OCR's usual slips: a space by punctuation, letters for backslashes or a GUID's digits."""
+    text = re.sub(r"\b([A-Z]:) ?[\\Il|]?Users[\\Il|]", r"\1\\Users\\", text)
     text = re.sub(
         r"(?<=\w) ?([@\\/]|://) ?(?=\w)| (?=\.\w)|(?<=\w\.) (?=(?:com|net|org)\b)",
         lambda slip: slip[1] or "",

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from benchpub.privacy.decoding import Span, View, base64_texts, plain, views
 from benchpub.privacy.rules import RULES
 from benchpub.privacy.screen import Screen, leads
-from benchpub.privacy.terms import Terms
+from benchpub.privacy.terms import Terms, term_key
 
 TERM = "private term"
 DEEPEST_BASE64 = 3
@@ -66,6 +66,15 @@ class Redactor:
             text = replace_findings(text, found, lambda finding: MARKERS[finding.kind])
         return text
 
+    def stands_in_public(self, finding: Finding) -> bool:
+        """Whether a public value holds the same, as `Mary Major` holds the term `Mary`."""
+        return term_key(finding.value) in self._within_public
+
+    @cached_property
+    def _within_public(self) -> set[str]:
+        texts = (plain(View(value)).text for value in self._public if value not in MARKERS.values())
+        return {term_key(finding.value) for text in texts for finding in self._as_written(text, 0)}
+
     def _find(self, text: str, depth: int = 0) -> tuple[Finding, ...]:
         if self.screen.suspect(text.encode(errors="surrogatepass")) is None:
             return ()
@@ -82,8 +91,11 @@ class Redactor:
 
     def _as_written(self, text: str, depth: int) -> Iterator[Finding]:
         rules, has_base64 = leads(text)
-        for kind, matcher in [*((rule.kind, rule) for rule in rules), (TERM, self._terms)]:
-            for start, end in matcher.spans(text):
+        for kind, spans in [
+            *((rule.kind, rule.spans(text)) for rule in rules),
+            (TERM, self._terms.spans(text)),
+        ]:
+            for start, end in spans:
                 yield Finding(start, end, kind, text[start:end])
         if depth < DEEPEST_BASE64 and (has_base64 or self._terms.base64_parts):
             for span, decoded in base64_texts(text):
