@@ -1,7 +1,7 @@
 """Chromium, a loopback server and an audit.
 
-def test_overview(visit, root_site, audit, view):    # `view` runs it wide and narrow, light and dark
-    audit(visit(root_site, "index.html", **view))
+def test_overview(visit, root_site, audit):
+    audit(visit(root_site, "index.html"))    # wide and narrow, light and dark
 """
 
 import os
@@ -10,6 +10,7 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
+from itertools import product
 
 import pytest
 from filelock import FileLock
@@ -18,15 +19,27 @@ from playwright.sync_api import sync_playwright
 from support import ROOT, cli
 
 SUB_PATH = "/r/42"
-VIEWS = [{"width": width, "scheme": scheme} for width in (1440, 390) for scheme in ("light", "dark")]
+# Chromium renders its address bar anew for each window, at twice the cost of our page. The switch replaces
+# Playwright's own, so it repeats those features that would use the network or hold back a paint.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess,"
+    "AimEnabled,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding"
+)
+# A palette changes only colours, so the second one needs only the rules on colour.
+RULES = {
+    "light": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "dark": ["color-contrast", "link-in-text-block"],
+}
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 # Frames are left out: the only one holds a supplied reference, which is not ours to judge.
-RUN_AXE = """async () => {
-  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+RUN_AXE = """async (runOnly) => {
+  for (const animation of document.getAnimations()) animation.finish();
+  const overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
   const options = { runOnly, iframes: false, resultTypes: ["violations"], preload: false };
   const { violations } = await axe.run(options);
   const describe = (id, node) => `${id}: ${node.html} ${node.failureSummary}`;
-  return violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => describe(id, node)));
+  const found = violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => describe(id, node)));
+  return overflow > 0 ? [...found, `the page scrolls sideways by ${overflow} px`] : found;
 }"""
 
 
@@ -48,7 +61,9 @@ def browser():
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", f"--disable-features={UNUSED_FEATURES}"]
+        )
 
 
 @pytest.fixture(scope="session")
@@ -82,11 +97,6 @@ def serve():
         server.server_close()
 
 
-@pytest.fixture(params=VIEWS, ids=lambda view: f"{view['width']}-{view['scheme']}")
-def view(request):
-    return request.param
-
-
 @pytest.fixture
 def visit(browser, serve):
     """Open a page of a site. `.faults` gathers console and policy errors, and bad or outside requests."""
@@ -111,15 +121,16 @@ def visit(browser, serve):
 
 @pytest.fixture
 def audit():
-    """Assert, of a visited page as it now stands, all that every page promises."""
+    """Assert, of a visited page as it now stands, all that every page promises, in each view."""
 
-    def check(page):
+    def check(page, widths=(1440, 390)):
         page.evaluate(AXE)
-        overflow = page.evaluate(
-            "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-        )
-        sideways = [f"the page scrolls sideways by {overflow} px"] if overflow > 0 else []
-        found = page.evaluate(RUN_AXE) + sideways + page.faults
+        found = []
+        for width, (scheme, rules) in product(widths, RULES.items()):
+            page.set_viewport_size({"width": width, "height": 900})
+            page.emulate_media(color_scheme=scheme)
+            found += [f"{width} px, {scheme}: {fault}" for fault in page.evaluate(RUN_AXE, rules)]
+        found += page.faults
         assert not found, "\n".join([page.url, *found])
 
     return check

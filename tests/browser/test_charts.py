@@ -69,6 +69,18 @@ def test_labels_are_whole_and_apart_in_downloads(visit, site):
         assert faults_of(page, 1) == [], link
 
 
+def test_a_label_is_not_broken_inside_a_word_that_would_fit(visit, root_site):
+    page = visit(root_site, "experiments/test-04/index.html", width=680)
+    labels = page.locator(".bp-narrow .bp-series text").all_text_contents()
+    assert "8,144, spend only" in labels
+    assert not [label for label in labels if len(label) < 3]
+
+
+def test_a_phones_axis_of_rates_is_labelled_at_both_ends(visit, site):
+    ticks = visit(site, "many.html", width=390).locator(".bp-tick:visible").all_text_contents()
+    assert "0% 0% 100% 100%" in " ".join(ticks)
+
+
 def test_labels_on_the_overview_cards_are_apart(visit, site):
     assert faults_of(visit(site, width=390), len(CASES)) == []
 
@@ -79,6 +91,5 @@ def test_the_measure_finds_labels_that_collide(visit, site):
     assert any("overlaps" in fault for fault in faults_of(page, 1))
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1440, "dark"), (390, "light")])
-def test_charts_pass_the_audit(visit, site, audit, width, scheme):
-    audit(visit(site, "few.html", width=width, scheme=scheme))
+def test_charts_pass_the_audit(visit, site, audit):
+    audit(visit(site, "few.html"))

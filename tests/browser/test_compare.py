@@ -172,6 +172,6 @@ def test_without_javascript_the_cheapest_is_set_against_the_rest(visit, study):
     assert page.locator(".bp-compare-table a").all_inner_texts() == expected != []
 
 
-def test_the_page_passes_the_audit(visit, study, audit, view):
+def test_the_page_passes_the_audit(visit, study, audit):
     site, report = study
-    audit(visit(site, compare_link(group_of(report, "open", "first"), HOSTILE, "Model 0"), **view))
+    audit(visit(site, compare_link(group_of(report, "open", "first"), HOSTILE, "Model 0")))

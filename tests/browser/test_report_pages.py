@@ -26,22 +26,16 @@ def first_cells(table):
     return [text.split("\n")[0] for text in table.locator("tbody tr:visible > th").all_inner_texts()]
 
 
-def test_the_overview_and_a_run_pass_the_audit(visit, audit, view, site):
-    audit(visit(site, "index.html", **view))
-    audit(visit(site, "experiments/app/runs/b1.html", **view))
-
-
-def test_an_experiment_passes_the_audit_with_every_fold_open(visit, audit, view, site):
-    page = visit(site, APP, **view)
+@pytest.mark.parametrize("path", ["index.html", APP, "experiments/app/runs/b1.html"])
+def test_the_overview_an_experiment_and_a_run_pass_the_audit_with_every_fold_open(visit, audit, site, path):
+    page = visit(site, path)
     page.evaluate(UNFOLD)
     audit(page)
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1440, "dark"), (390, "light")])
-def test_standings_and_dense_matrices_pass_the_audit(visit, audit, crowded, width, scheme):
-    audit(
-        visit(crowded, APP if width == 390 else "experiments/app/cohort-b.html", width=width, scheme=scheme)
-    )
+@pytest.mark.parametrize("name", ["index", "cohort-b", "cohort-b~runs-table-1"])
+def test_standings_dense_matrices_and_a_table_on_its_own_pass_the_audit(visit, audit, crowded, name):
+    audit(visit(crowded, f"experiments/app/{name}.html"))
 
 
 def test_sorting_by_keyboard_keeps_partial_and_unknown_costs_last_both_ways(visit, tmp_path):

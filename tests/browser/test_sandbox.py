@@ -1,5 +1,8 @@
 """A reference that tries what it should not, against a loopback server of the test's own."""
 
+import select
+import socket
+
 import pytest
 from playwright.sync_api import expect
 
@@ -38,6 +41,16 @@ async function reached(url) {
   return outcomes.flatMap((outcome) => outcome.value ?? []);
 }
 </script>"""
+NEST = """(body, port) => {
+  const srcdoc = `<p>Nested</p><script>
+    const peer = new RTCPeerConnection({ iceServers: [{ urls: "stun:127.0.0.1:${port}" }] });
+    peer.createDataChannel("");
+    peer.setLocalDescription();
+  </script>`;
+  add("iframe", { srcdoc });
+  const hidden = add("div").attachShadow({ mode: "closed" });
+  hidden.append(Object.assign(document.createElement("iframe"), { srcdoc }));
+}"""
 SHOWCASE, WRAPPER = "experiments/app/showcase.html", "experiments/app/live.html"
 
 
@@ -78,6 +91,19 @@ def test_the_same_attempts_do_arrive_without_the_sandbox(visit, serve, tmp_path)
     script = "([url, names]) => Promise.allSettled(names.map((name) => attempts(url)[name]())).then(() => 0)"
     page.evaluate(script, [f"{server.url}probe-", tried])
     assert {path.partition("probe-")[2] for path in server.requested} >= set(tried)
+
+
+@pytest.mark.parametrize("sandboxed", [True, False], ids=["sandboxed", "control"])
+def test_a_nested_frame_shows_its_content_and_sends_no_peer_packet(visit, site, tmp_path, sandboxed):
+    (tmp_path / "index.html").write_text(REFERENCE)
+    page = visit(site, WRAPPER) if sandboxed else visit(tmp_path)
+    reference = reference_in(page) if sandboxed else page.locator("body")
+    with socket.socket(type=socket.SOCK_DGRAM) as listener:
+        listener.bind(("127.0.0.1", 0))
+        reference.evaluate(NEST, listener.getsockname()[1])
+        expect(reference.frame_locator("iframe").get_by_text("Nested")).to_be_visible()
+        arrived, *_ = select.select([listener], [], [], 1 if sandboxed else 15)
+    assert bool(arrived) != sandboxed
 
 
 def test_the_download_opened_in_a_browser_is_only_text(visit, site):

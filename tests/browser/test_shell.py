@@ -44,7 +44,7 @@ def site(tmp_path_factory):
     # The hardest of Material's colours to read on a light page.
     files["mkdocs.yml"] = "theme: {palette: {primary: yellow}}"
     config = {"title": "A rather long title for a study of app-building costs", "credit": "Credit line"}
-    runs = [run("a", "Aardvark 2", 2), run("b", LABEL, 3)]
+    runs = [run("a", "Aardvark 2", 2), run("b", LABEL, 3), run("Zebra </script> 7", "Aardvark 2", 4)]
     return build(write_study(tmp_path_factory.mktemp("study"), config, files, runs=runs))
 
 
@@ -59,21 +59,32 @@ def is_dark(page):
     return int(re.search(r"\d+", colour)[0]) < 128
 
 
-def test_written_downloads_and_verify_pages_pass_the_audit(visit, audit, site, root_site, view):
-    page = visit(site, "method.html", **view)
+def test_a_written_page_with_search_results_passes_the_audit(visit, audit, site):
+    page = visit(site, "method.html")
     search(page, "stopwatch")
     audit(page)
-    for path in ("downloads.html", "verify.html"):
-        audit(visit(root_site, path, **view))
+
+
+@pytest.mark.parametrize("pattern", ["downloads.html", "working/percent-less-*.html"])
+def test_downloads_and_the_working_of_a_figure_pass_the_audit(visit, audit, root_site, pattern):
+    audit(visit(root_site, min(root_site.glob(pattern)).relative_to(root_site).as_posix()))
 
 
 def test_the_audit_finds_each_kind_of_fault(visit, audit, serve, tmp_path):
     outside = serve(tmp_path).url.replace("/r/42/", "/elsewhere.png")
-    (tmp_path / "index.html").write_text(f'<img src="{outside}" width="3000"><script>oops</script>')
+    (tmp_path / "index.html").write_text(
+        f'<img src="{outside}" width="600"><script>oops</script>'
+        '<p style="color-scheme: light dark; background: #fff; color: light-dark(#000, #eee)">Faint</p>'
+    )
     with pytest.raises(AssertionError) as failure:
         audit(visit(tmp_path))
     for fault in ("image-alt", "scrolls sideways", "script: oops", "console:", "outside:", "404:"):
         assert fault in str(failure.value)
+    assert re.findall(r"(\d+ px, \w+): color-contrast", str(failure.value)) == [
+        "1440 px, dark",
+        "390 px, dark",
+    ]
+    assert "1440 px, light: the page scrolls" not in str(failure.value)
 
 
 def test_the_overview_loads_in_150_kb(visit, serve, root_site):
@@ -98,6 +109,14 @@ def test_search_loads_when_used_and_finds_text_settings_and_experiments(visit, s
     assert not page.faults
 
 
+def test_search_finds_a_run_by_its_id_and_puts_an_exact_one_first(visit, site):
+    page = visit(site, "deep/limits.html", disk=True)
+    expect(search(page, "b").first).to_have_attribute("href", f"{page.site_url}experiments/app/runs/b.html")
+    search(page, "zebra").filter(has_text="Zebra </script> 7").click()
+    expect(page.locator(".bp-byline code")).to_have_text("Zebra </script> 7")
+    assert "Zebra" not in (site / "search/search_index.js").read_text(encoding="utf-8")
+
+
 def test_the_keyboard_works_the_header_on_a_phone(visit, audit, site):
     page = visit(site, "method.html", width=390)
     for name in ("Skip to content", "Menu"):
@@ -106,7 +125,7 @@ def test_the_keyboard_works_the_header_on_a_phone(visit, audit, site):
     page.keyboard.press("Enter")
     page.keyboard.press("Tab")
     expect(page.get_by_role("navigation", name="Site").get_by_role("link").first).to_be_focused()
-    audit(page)
+    audit(page, widths=[390])
     page.keyboard.press("Escape")
     page.keyboard.press("Control+k")
     page.keyboard.type("tenant")

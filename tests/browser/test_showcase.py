@@ -10,8 +10,8 @@ def live_reference(page):
     return page.frame_locator("iframe").frame_locator("iframe")
 
 
-def test_the_showcase_passes_the_audit_in_both_views(visit, audit, root_site, view):
-    page = visit(root_site, SHOWCASE, **view)
+def test_the_showcase_passes_the_audit_in_both_views(visit, audit, root_site):
+    page = visit(root_site, SHOWCASE)
     page.get_by_role("radio", name="Slider").last.check()
     page.get_by_role("radio", name="Desktop").check()
     expect(live_reference(page).get_by_role("heading", level=1)).to_be_visible()

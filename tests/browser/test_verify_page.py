@@ -71,7 +71,7 @@ def test_a_download_is_known_by_its_hash_even_from_disk(visit, root_site, audit)
         "Changed: study.yml differs from the published data/study.yml only in its line endings",
         "No match: <img src=x> has a hash that is not in this report's lists",
     }
-    audit(page)
+    audit(page, widths=[390])
 
 
 def test_a_dropped_file_is_checked_without_the_browsers_own_sha256(visit, root_site):

@@ -50,8 +50,8 @@ def test_an_unfinished_cohort_of_repeats_shows_its_pairs_and_no_mean(varied):
 
 def test_a_matched_mean_names_the_settings_left_out(varied):
     later = varied(APP).table("Matched means in Ledger")["Later"]
-    assert (later["Its mean credits"], later["Original credits"]) == ("250 n = 2", "205.3 n = 3")
-    assert later["Left out"] == "Model C, Model D and Model E"
+    assert (later["Matched mean credits"], later["Its matched mean credits"]) == ("250 n = 2", "205.3 n = 3")
+    assert later["Settings in common"] == "Model A and Model B Left out: Model C, Model D and Model E"
 
 
 def test_the_matrix_keeps_each_kind_of_verdict_apart_and_shows_first_against_final(varied):
@@ -62,7 +62,7 @@ def test_the_matrix_keeps_each_kind_of_verdict_apart_and_shows_first_against_fin
     assert matrix["C1 Does thing 1 critical"]["Model D 7,777 credits, not accepted"] == "fail"
     assert matrix["C6 Does thing 6"]["Model C cost unknown"] == "waived"
     assert "Waived, earning nothing. C6: Storage was out of scope." in page.text
-    assert "No run of any responding setting passed C5 (failed)." in page.text
+    assert "In this cohort, no run of any responding setting passed C5 (failed)." in page.text
 
 
 def test_stages_prompts_and_time_bounds_are_shown_for_each_run(varied):

@@ -22,7 +22,8 @@ def test_runs_without_a_gate_or_in_a_demonstration_do_not_count_against_acceptan
 def test_corrections_and_the_citation_are_published(varied):
     page = varied("index.html")
     assert page.table("Corrections")["2026-05-03"]["What changed"] == "A cost was mistyped"
-    assert "The test suite (2026). Varied study. Version 2." in page.text
+    assert "The test suite (2026). Varied study. Version 2. Made up for tests." in page.text
+    assert "note = {Made up for tests}," in page.text
 
 
 def test_bibtex_escapes_what_tex_would_read(tmp_path, shown):

@@ -29,6 +29,7 @@ def showcase_site(root, files, **experiment):
         {"file": name, "sha256": sha256(data)} for name, data in files.items() if name.endswith(".png")
     ]
     config = {"experiments": [{"id": "app", **experiment}], "privacy": {"signoffs": signoffs}}
+    config["url"] = "https://example.org/r&d"
     with pytest.MonkeyPatch.context() as patch:
         # As without the OCR extra, which takes a second an image.
         patch.setitem(sys.modules, "onnxruntime", None)
@@ -100,3 +101,12 @@ def test_many_screenshots_are_split_over_pages_and_none_is_lost(tmp_path):
     pages = [path.read_text(encoding="utf-8") for path in site.glob("experiments/app/showcase*.html")]
     assert len(pages) == 3
     assert sorted(re.findall(r'<img src="../../files/([^"]*)"', "".join(pages))) == sorted(files)
+
+
+def test_a_pages_first_picture_is_its_link_preview(site):
+    previews = {
+        path.name: re.findall(r'og:image" content="([^"]*)', path.read_text("utf-8"))
+        for path in (site / "notes.html", site / "experiments/app/showcase.html", site / "index.html")
+    }
+    picture = ["https://example.org/r&amp;d/files/assets/ref.png"]
+    assert previews == {"notes.html": picture, "showcase.html": picture, "index.html": []}

@@ -9,7 +9,7 @@ from benchpub.method.report import ExperimentReport
 from benchpub.method.runs import Run
 from benchpub.pages import cells, labels
 from benchpub.pages.cells import Links
-from benchpub.pages.markup import link, listed
+from benchpub.pages.markup import link, listed, say
 from benchpub.pages.tables import Cell, Column, Table, figure, numeric, tabulate, text
 
 
@@ -59,13 +59,28 @@ def matched_table(experiment: ExperimentReport) -> Table | None:
         estimated = ", estimated" * any(summary.estimated for summary in side.settings)
         return cells.amount_cell(side.mean, experiment.unit, f"n\xa0=\xa0{len(side.runs):,}{estimated}")
 
+    def name(side: MatchedMean) -> Cell | None:
+        return text(side.group.name, labels.cost_includes(side.group))
+
+    def settings(side: MatchedMean) -> Cell | None:
+        left_out = side.left_out and say("Left out: {}", listed(side.left_out))
+        return text(listed([summary.name for summary in side.settings]), left_out or None)
+
     pairs, unit = list(experiment.matched_means()), cells.unit_of(experiment.unit)
     return tabulate(
         f"Matched means in {experiment.spec.name}",
         pairs,
-        Column("Cohort", lambda pair: text(pair[1].group.name, labels.cost_includes(pair[1].group))),
-        numeric("Its mean", lambda pair: mean(pair[1]), unit),
-        numeric(pairs[0][0].group.name if pairs else "", lambda pair: mean(pair[0]), unit),
-        Column("Settings in common", lambda pair: text(listed([s.name for s in pair[0].settings]))),
-        Column("Left out", lambda pair: text(listed(pair[0].left_out))),
+        Column("Cohort", lambda pair: name(pair[1])),
+        numeric("Matched mean", lambda pair: mean(pair[1]), unit),
+        Column("Against", lambda pair: name(pair[0])),
+        numeric("Its matched mean", lambda pair: mean(pair[0]), unit),
+        Column("Settings in common", lambda pair: settings(pair[0])),
+        Column("Judged", lambda pair: text(_judged_apart(pair[0].group, pair[1].group))),
     )
+
+
+def _judged_apart(one: Group, other: Group) -> str | None:
+    ours, theirs = ({s.rubric.id: set(s.waivers) for s in group.scorings} for group in (one, other))
+    if ours.keys() != theirs.keys():
+        return "On different rubrics"
+    return "With different waivers" if ours != theirs else None

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
+from benchpub.method import display
 from benchpub.method.report import ExperimentReport
 from benchpub.pages import labels, paths
 from benchpub.pages.cells import mean_cell
-from benchpub.pages.charts.spark import spark_chart
+from benchpub.pages.charts.spark import MOST_DOTS, spark_chart
 from benchpub.pages.findings import answer_of
 from benchpub.pages.group_figures import best_score
 from benchpub.pages.markup import aside, clipped, joined, link, tag
@@ -21,9 +22,12 @@ def cards(experiments: Sequence[ExperimentReport], *, successes_only: bool) -> M
     scales = _scales(experiments)
     shown = [_card(e, scales.get(e.unit), successes_only=successes_only) for e in experiments]
     shared = " One scale for each unit; the tasks differ." * (len(shown) > 1)
+    many = any(e.headline and e.headline.summary.n > MOST_DOTS for e in experiments)
+    thinned = f" A card shows at most {MOST_DOTS} runs, at even steps by cost." * many
+    key = f"Each dot is a run’s cost, and the upright line their mean.{shared}{thinned}"
     return joined(
         [
-            aside(f"Each dot is a run’s cost, and the upright line their mean.{shared}") if scales else None,
+            aside(key) if scales else None,
             tag("div", "bp-cards", *shown),
         ]
     )
@@ -39,15 +43,14 @@ def _scales(experiments: Iterable[ExperimentReport]) -> dict[str, Fraction]:
 
 
 def _card(experiment: ExperimentReport, scale: Fraction | None, *, successes_only: bool) -> Markup:
-    spec, headline = experiment.spec, experiment.headline
-    answer = answer_of(headline.group) if headline and not spec.demonstration else None
+    spec = experiment.spec
     showcase = link(paths.showcase_page(spec.id), "Showcase") if spec.showcase else None
     about = tag(
         "div",
         "bp-card-text",
         tag("h3", "", link(paths.experiment_page(spec.id), spec.name)),
         spec.summary and tag("p", "bp-muted", clipped(spec.summary, LONGEST_SUMMARY)),
-        answer and tag("p", "bp-card-answer", tag("strong", "", answer.question), " ", answer.verdict),
+        None if spec.demonstration else _answer(experiment),
         tag(
             "p",
             "bp-card-foot",
@@ -55,6 +58,21 @@ def _card(experiment: ExperimentReport, scale: Fraction | None, *, successes_onl
         ),
     )
     return tag("section", "bp-card", about, None if spec.demonstration else _result(experiment, scale))
+
+
+def _answer(experiment: ExperimentReport) -> Markup | None:
+    """It stands beside a count of all the experiment's runs, and so says which of them it covers."""
+    if not (headline := experiment.headline) or not (answer := answer_of(headline.group)):
+        return None
+    group = headline.group
+    limits = [
+        f"{'Cohort: ' * (not group.pool)}{group.name}." if len(experiment.groups) > 1 else None,
+        f"Leaves out {display.counted(len(answer.left_out), 'setting')} without a full cost."
+        if answer.left_out
+        else None,
+    ]
+    covers = tag("span", "bp-muted", joined(limits)) if any(limits) else None
+    return tag("p", "bp-card-answer", joined([tag("strong", "", answer.question), answer.verdict, covers]))
 
 
 def _runs(experiment: ExperimentReport, *, successes_only: bool) -> str:

@@ -24,6 +24,7 @@ from benchpub.pages.markup import NAMED_IN_A_LIST, Tone, badge, clipped, joined,
 from benchpub.pages.tables import UNKNOWN, Cell, Column, figure, text, unknown
 
 LONGEST_IN_A_CELL = 300
+REPORTED = "reported total"
 STATUSES: dict[str, tuple[str, Tone]] = {
     "accepted": ("Accepted", "good"),
     "not accepted": ("Not accepted", "bad"),
@@ -135,14 +136,24 @@ def score_cell(card: Scorecard | None) -> Cell | None:
     return figure(str(card.score), magnitude(card.score), ", ".join(score_remarks(card)))
 
 
-def score_remarks(card: Scorecard, *, publisher: bool = True) -> list[str]:
+def why_no_final(run: Run, scoring: Scoring) -> str | None:
+    """For a run that was assessed on the rubric, but not as it should have ended."""
+    if scoring.rubric.id in run.finals or not any(card.rubric.id == scoring.rubric.id for card in run.cards):
+        return None
+    return f"No final assessment at {scoring.last_step}" if scoring.last_step else "No final assessment"
+
+
+def score_remarks(card: Scorecard) -> list[str]:
     """What stands beside a score and is no part of it."""
-    remarks = ["reported total"] if card.score.source == "reported" else []
-    if publisher and card.reported_rate is not None:
+    remarks = [REPORTED] if card.score.source == "reported" else []
+    if card.reported_rate is not None:
         remarks.append(f"publisher reports {display.percent(card.reported_rate)}")
-    if card.judgements and (credit := card.partial_credit) is not None:
-        remarks.append(f"{display.number(credit)} with partial credit")
-    return remarks
+    return remarks + credit_remarks(card)
+
+
+def credit_remarks(card: Scorecard) -> list[str]:
+    credit = card.partial_credit if card.judgements else None
+    return [] if credit is None else [f"{display.number(credit)} with partial credit"]
 
 
 def reported_cost(run: Run) -> str | None:

@@ -1,7 +1,10 @@
 """The cells that a check has both in the matrix and on a run's page."""
 
+from collections.abc import Sequence
+
 from benchpub.method import display
-from benchpub.method.outcomes import Judgement, Outcome
+from benchpub.method.outcomes import HINTS, Outcome
+from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
 from benchpub.pages.markup import badge, clipped, escape
 from benchpub.pages.tables import heading
@@ -27,5 +30,17 @@ def points_column(scoring: Scoring) -> tuple[str, list[str]]:
     ]
 
 
-def hint_before_pass(judgement: Judgement) -> str | None:
-    return judgement.hint if judgement.trials_passed and judgement.hint != "none" else None
+def hinted_passes(card: Scorecard, cards: Sequence[Scorecard]) -> dict[int, str]:
+    """R16: by position, the strongest hint behind each pass, given then or earlier. `cards` are the run's."""
+    so_far = [c for c in cards[: cards.index(card) + 1] if c.scoring is card.scoring]
+    # First assessments are listed ahead of all final ones, those of later steps too.
+    reached = {None, *(c.step for c in so_far if c.assessment == card.assessment)}
+    given = [
+        (HINTS.index(judgement.hint), at)
+        for earlier in so_far
+        if card.is_last or earlier.step in reached
+        for at, judgement in earlier.judgements.items()
+        if judgement.hint and judgement.hint != "none"
+    ]
+    outcomes = card.score.outcomes or b""
+    return {at: HINTS[level] for level, at in sorted(given) if outcomes[at] in (Outcome.PASS, Outcome.MIXED)}

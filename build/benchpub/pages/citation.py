@@ -18,7 +18,7 @@ def citation(config: StudyConfig) -> Markup:
     authors, year = ", ".join(config.authors), f" ({config.date.year})" if config.date else ""
     opening = [authors + year, config.title] if authors else [config.title + year]
     version = config.version and f"Version {config.version}"
-    line = joined([*(sentence(part) for part in (*opening, version) if part), config.url])
+    line = joined([*(sentence(part) for part in (*opening, version, config.credit) if part), config.url])
     return tag("div", "bp-citation", tag("p", "", line), tag("pre", "", tag("code", "", _bibtex(config))))
 
 
@@ -28,6 +28,7 @@ def _bibtex(config: StudyConfig) -> str:
         "title": f"{{{config.title.translate(_TEX)}}}",
         "year": config.date and config.date.year,
         "version": config.version and config.version.translate(_TEX),
+        "note": config.credit and config.credit.translate(_TEX),
         "url": config.url and config.url.translate(_URL),
     }
     key = slug("-".join(config.title.lower().split()[:4]))

@@ -26,8 +26,10 @@ from benchpub.pages.setting_tables import settings_table
 from benchpub.study.config import StudyConfig
 
 MOST_RUBRICS = 6
+LONGEST_LEADERBOARD = 200
 COMPARE = "Compare any two settings or runs"
-ON_STAGES = aside("Readings are running totals. Later guidance is the spend after the first assessment.")
+ON_STAGES = "Readings are running totals, each above what its stage added."
+ON_GUIDANCE = "Later guidance is the spend after the first assessment."
 ON_PROMPTS = aside(
     "Authoring prompts are the build, planned prompts, corrections and clarifications.",
     "A self-review is in the cost, but in neither that count nor the build time.",
@@ -60,6 +62,7 @@ class GroupSections:
         self._all_standings(self._scorings_here)
         if self.group.pool and self.brief:
             # Its runs and their checks are with their own cohorts.
+            self.draft.add(*(rubrics.waivers_note(scoring, self.group) for scoring in self.group.scorings))
             self._settings()
         elif len(self.group.runs) == 1:
             self._runs()
@@ -137,7 +140,7 @@ class GroupSections:
             draft.add(note(rubrics.STRUCTURAL) if scoring.rubric.structural else None)
             self._chart(rates_chart(standings), "rates")
             table = standings_tables.standings_table(standings, self._links)
-            draft.table(table, standings_tables.standings_aside(standings))
+            draft.table(table, standings_tables.standings_aside(standings), most_rows=LONGEST_LEADERBOARD)
             with draft.section("Paired tests", "paired-tests", folded=True):
                 table = standings_tables.paired_tests_table(standings)
                 draft.table(table, standings_tables.paired_tests_aside(standings))
@@ -165,8 +168,10 @@ class GroupSections:
             if not tables and not (scored and (rubric.gate or rubric.structural)):
                 continue
             with draft.section(*self._of_rubric("Checks", scoring), folded=self.brief):
-                draft.add(rubrics.rubric_aside(scoring, group), rubrics.waivers_note(scoring))
-                draft.add(rubrics.suspects_note([s for s in group.suspects if s.rubric.id == rubric.id]))
+                draft.add(rubrics.rubric_aside(scoring, group), rubrics.waivers_note(scoring, group))
+                draft.add(
+                    rubrics.suspects_note([s for s in group.suspects if s.rubric.id == rubric.id], group)
+                )
                 draft.add(None if tables else aside("Final scores were given only as totals."))
                 for step, table in tables.items():
                     draft.add(tag("p", "bp-caption", f"After {step}") if step else None)
@@ -187,7 +192,8 @@ class GroupSections:
             draft.table(run_tables.steps_table(group, links))
         with draft.section("Cost by stage", "stages", folded=True):
             self._chart(stages_chart(group), "stages")
-            draft.table(run_tables.stages_table(group, links), ON_STAGES)
+            guided = any(run.later_guidance is not None for run in group.runs if run.stages)
+            draft.table(run_tables.stages_table(group, links), aside(ON_STAGES, ON_GUIDANCE * guided))
         with draft.section("Prompts and build time", "prompts", folded=True):
             self._chart(build_time_chart(group), "time")
             draft.table(run_tables.prompts_table(group, links), ON_PROMPTS)

@@ -40,7 +40,8 @@ def findings_table(group: Group) -> Table | None:
     findings = group.findings
     if not findings or {dearer.effect for dearer in findings.dearer} in ({"same"}, {"varied"}, {"not shown"}):
         return None
-    cheapest_for = {s.name: same[0].name for same in findings.same_checks for s in same}
+    # A setting that is alone with its checks is the cheapest for them at any price.
+    cheapest_for = {s.name: same[0].name for same in findings.same_checks if same[1:] for s in same}
     checks = "gating checks" if len(deciding_rubrics(group.scorings)) < len(group.scorings) else "checks"
 
     def name(dearer: Dearer) -> Cell | None:
@@ -113,6 +114,7 @@ def comparisons_aside(group: Group) -> Markup:
     return aside(
         "Like for like means that every run on both sides passed the same checks",
         "on the gating rubrics." if group.gated else "on every rubric.",
+        "Only accepted runs are compared." * any(summary.rejected for summary in group.settings),
         None if _lists_every_pair(group) else "Only neighbours in cost are listed.",
     )
 

@@ -72,12 +72,18 @@ class Draft:
             )
             self._headings.insert(position, Heading(level, anchor, title))
 
-    def table(self, table: Table | None, *after: Markup | None, main: bool = False) -> None:
+    def table(
+        self,
+        table: Table | None,
+        *after: Markup | None,
+        main: bool = False,
+        most_rows: int = WHOLE_UP_TO_ROWS,
+    ) -> None:
         """With what should stand after it, if there is one. The page's `main` table may fill it."""
         if table is None:
             return
         room = self._room if main else min(self._room, ROOM_FOR_A_TABLE)
-        whole = whole_table(table, room, most_rows=len(table.rows) if main else WHOLE_UP_TO_ROWS)
+        whole = whole_table(table, room, most_rows=len(table.rows) if main else most_rows)
         self.add(whole or excerpt(table, self._spill(table), room), *after)
 
     def chart(self, chart: Chart | None, name: str, provenance: Provenance) -> None:

@@ -29,7 +29,8 @@ MOST_CHECKS = 300
 def experiment_outputs(report: Report, experiment: ExperimentReport) -> Iterator[Page | Output]:
     spec, label = experiment.spec, labels.demonstration_note(experiment.spec)
     draft = Draft(paths.experiment_page(spec.id), labels.experiment_title(spec), label=label)
-    draft.search.append(SearchEntry(draft.title, f"Experiment {spec.id}. {spec.summary or ''}".strip()))
+    about = f"Experiment {spec.id}. {spec.summary or ''}".strip()
+    draft.search.append(SearchEntry(draft.title, about, runs=tuple(run.id for run in experiment.runs)))
     lead = experiment.headline.group if experiment.headline else next(iter(experiment.groups), None)
     others = [group for group in experiment.groups if group is not lead]
     apart = [] if _fit_one_page(others) else others

@@ -18,12 +18,12 @@ QUESTION = "Did higher cost buy more?"
 WITHOUT_GAIN: dict[Effect, str] = {
     "same": "passed the same checks",
     "less": "passed fewer checks",
-    "varied": "differed only on checks that varied between runs",
+    "varied": "gained no check in every run",
     "not shown": "could not be compared check by check",
 }
 UNANIMOUS: dict[Effect, str] = {
     "more": "Yes. {} passed more checks than {}.",
-    "trade-off": "It bought different checks. {} gained some and lost others against {}.",
+    "trade-off": "It bought different checks. {} gained some against {}, but did not keep all the others.",
     "same": "No. {} passed the same checks as {}.",
     "less": "No. {} passed fewer checks than {}.",
 }
@@ -36,9 +36,12 @@ class Answer(NamedTuple):
     """One or two short sentences that can stand alone."""
     detail: Markup
     left_out: Sequence[Summary] = ()
+    rejecting: Sequence[Summary] = ()
+    """Settings with completed runs that were not accepted, of which the verdict knows nothing."""
 
     def html(self, *after: Markup | None) -> Markup:
         names = listed([summary.name for summary in self.left_out])
+        rejected = [f"{s.name} ({display.counted(len(s.rejected), 'run')})" for s in self.rejecting]
         return tag(
             "div",
             "bp-answer",
@@ -46,6 +49,9 @@ class Answer(NamedTuple):
             tag("p", "bp-verdict", self.verdict),
             self.detail and tag("p", "", self.detail),
             names and aside(say("Left out, because the cost is not fully known: {}.", names)),
+            aside(say("Completed but not accepted, so not compared: {}.", listed(rejected)))
+            if rejected
+            else None,
             *after,
         )
 
@@ -55,7 +61,14 @@ def answer_of(group: Group) -> Answer | None:
     standings = main_standings(group)
     if standings and not group.gated:
         return standings_answer(standings, named=len(group.standings) > 1) if standings.rows[1:] else None
-    return _from_findings(group.findings, scored=_has_scores(group)) if group.findings else None
+    if not group.findings:
+        return None
+    answer = _from_findings(group.findings, scored=_has_scores(group))
+    if rejecting := [summary for summary in group.settings if summary.rejected]:
+        # The dearer setting may have bought acceptance itself, which a bare "No" would deny.
+        verdict = say("Among accepted runs: {}{}", answer.verdict[0].lower(), answer.verdict[1:])
+        return answer._replace(verdict=verdict, rejecting=rejecting)
+    return answer
 
 
 def main_standings(group: Group) -> Standings | None:
@@ -97,7 +110,7 @@ def _verdict(dearer: Sequence[Dearer], cheapest: Summary) -> Markup:
         return say("No. Paying more bought no check beyond those of {}.", than)
     if "not shown" in kinds:
         return say("The data cannot say. {} was cheapest, but not every run has verdicts.", cheapest.name)
-    return say("Not reliably. Any gain over {} came in only some runs.", cheapest.name)
+    return say("Not reliably. No dearer setting gained a check on {} in every run.", cheapest.name)
 
 
 def _effects(dearer: Sequence[Dearer]) -> Markup | None:
@@ -124,7 +137,9 @@ def _first_gain(dearer: Dearer) -> Markup:
     rubrics = dearer.against_cheapest.rubrics
     gained = named_checks(*((r.scoring, r.gained) for r in rubrics))
     lost = named_checks(*((r.scoring, r.lost) for r in rubrics))
+    varied = named_checks(*((r.scoring, r.varied) for r in rubrics))
     gain = say("it gained {}{}", gained, lost and say(", but lost {}", lost))
+    gain += varied and say("; runs varied on {}", varied)
     setting = _priced(dearer.against_cheapest.higher)
     return say("The least costly gain came from {}: for {}, {}.", setting, _extra(dearer), gain)
 

@@ -72,7 +72,8 @@ def _cheapest(group: Group) -> str | None:
     if not group.findings or (group.standings and not group.gated):
         return None
     cheapest = group.findings.cheapest
-    return key_figure("Cheapest setting", str(cheapest), f"{cheapest.name}, {sample(cheapest)}")
+    among = "Of those with a full cost" if group.findings.left_out else None
+    return key_figure("Cheapest setting", str(cheapest), f"{cheapest.name}, {sample(cheapest)}", among)
 
 
 def _counts(group: Group, *, successes_only: bool, leads: bool) -> str:

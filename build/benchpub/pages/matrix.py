@@ -16,7 +16,7 @@ from benchpub.method.summaries import Summary
 from benchpub.method.tallies import outcome_grid, tally
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
-from benchpub.pages.check_cells import MARKS, check_name, hint_before_pass, points_column
+from benchpub.pages.check_cells import MARKS, check_name, hinted_passes, points_column
 from benchpub.pages.markup import say, tag
 from benchpub.pages.tables import Table, heading
 
@@ -41,7 +41,9 @@ class Assessed(NamedTuple):
         """The first assessment at the same step, or else, for the run's last step, its last one."""
         rubric, firsts = self.card.rubric.id, (c for c in self.run.cards if c.assessment == "first")
         same_step = next((c for c in firsts if (c.rubric.id, c.step) == (rubric, self.card.step)), None)
-        return same_step or (self.run.firsts.get(rubric) if self.card is self.run.finals[rubric] else None)
+        return same_step or (
+            self.run.firsts.get(rubric) if self.card is self.run.finals.get(rubric) else None
+        )
 
 
 class Columns(NamedTuple):
@@ -138,9 +140,8 @@ def _annotate(marks: list[list[str]], column: int, assessed: Assessed) -> set[in
     outcomes, earlier = final.score.outcomes or b"", (first and first.score.outcomes) or b""
     changed = {at: was for at, was in enumerate(earlier) if was not in (outcomes[at], Outcome.UNKNOWN)}
     extras = {at: f'<i class="bp-v{was}"> (first: {Outcome(was).label})</i>' for at, was in changed.items()}
-    for at, judgement in final.judgements.items():
-        if hint := hint_before_pass(judgement):
-            extras[at] = f"{extras.get(at, '')} <small>{hint} hint</small>"
+    for at, hint in hinted_passes(final, assessed.run.cards).items():
+        extras[at] = f"{extras.get(at, '')} <small>{hint} hint</small>"
     for at, extra in extras.items():
         marks[at][column] = marks[at][column].replace("</td>", f"{extra}</td>")
     return set(changed.values())

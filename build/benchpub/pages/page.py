@@ -18,6 +18,8 @@ class SearchEntry(NamedTuple):
     title: str
     text: str = ""
     anchor: str | None = None
+    runs: tuple[str, ...] = ()
+    """For an experiment, the ids of its runs. An entry for each would be many times the size."""
 
 
 class NavItem(NamedTuple):

@@ -2,7 +2,10 @@
 
 from markupsafe import Markup
 
+from benchpub.method import display
+from benchpub.method.protocol import GUIDANCE
 from benchpub.method.report import ExperimentReport, Report
+from benchpub.method.runs import Run
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
 from benchpub.pages.draft import Draft
@@ -24,7 +27,7 @@ LIMITS = {
 def write_protocol(draft: Draft, report: Report, experiment: ExperimentReport) -> None:
     spec, links = experiment.spec, Links(draft.path)
     with draft.section("Protocol", "protocol"):
-        draft.add(_limits(spec))
+        draft.add(_limits(experiment))
         for title, name, table in (
             ("Amendments", "amendments", _amendments(spec)),
             ("Departures from the protocol", "breaches", _breaches(experiment)),
@@ -38,15 +41,34 @@ def write_protocol(draft: Draft, report: Report, experiment: ExperimentReport) -
                 draft.table(table)
 
 
-def _limits(spec: Experiment) -> Markup:
+def _limits(experiment: ExperimentReport) -> Markup:
+    spec = experiment.spec
     limits = spec.protocol.model_dump() if spec.protocol else {}
+
+    def stated(limit: str) -> str:
+        bound = (run for run in experiment.runs if run.cohort in (limits["cohorts"] or (run.cohort,)))
+        unchecked = sum(
+            run.status in ("completed", "unfinished") and _unrecorded(run, limit) for run in bound
+        )
+        gap = f" (not recorded, so not checked, for {display.counted(unchecked, 'run')})"
+        return f"{limits[limit]:,}{gap * bool(unchecked)}"
+
     return facts(
         [
             ("Steps", listed(spec.steps, most=50)),
-            *((title, f"{limits[key]:,}") for key, title in LIMITS.items() if limits.get(key) is not None),
+            *((title, stated(key)) for key, title in LIMITS.items() if limits.get(key) is not None),
             ("These limits bind", listed([_cohort_name(spec, id_) for id_ in limits.get("cohorts", ())])),
         ]
     )
+
+
+def _unrecorded(run: Run, limit: str) -> bool:
+    measure = limit.removeprefix("max_")
+    if measure in run.prompts._fields:
+        return getattr(run.prompts, measure) is None
+    if run.turns:
+        return any(turn.get(measure) is None for turn in run.turns if turn["kind"] in GUIDANCE)
+    return (run.prompts.corrections, run.prompts.clarifications) != (0, 0)
 
 
 def _cohort_name(spec: Experiment, cohort: str) -> str:

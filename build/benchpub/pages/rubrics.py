@@ -44,16 +44,17 @@ def _gate(gate: Gate, scoring: Scoring) -> Markup:
     return say("Acceptance needs {}.", listed(needs or ["a final score"]))
 
 
-def waivers_note(scoring: Scoring) -> Markup:
+def waivers_note(scoring: Scoring, group: Group) -> Markup:
     by_reason: dict[str, list[str]] = {}
     for position, reason in scoring.waivers.items():
         by_reason.setdefault(reason, []).append(scoring.rubric.checks[position].id)
     reasons = [say("{}: {}", listed(checks), sentence(reason)) for reason, checks in by_reason.items()]
     rest = "The protocol section lists the others." if len(reasons) > FEW else None
-    return note(tag("strong", "", "Waived, earning nothing."), *reasons[:FEW], rest) if reasons else Markup()
+    lead = "Waived in a cohort, earning nothing there." if group.pool else "Waived, earning nothing."
+    return note(tag("strong", "", lead), *reasons[:FEW], rest) if reasons else Markup()
 
 
-def suspects_note(suspects: Sequence[Suspect]) -> Markup:
+def suspects_note(suspects: Sequence[Suspect], group: Group) -> Markup:
     if not suspects:
         return Markup()
     parts = []
@@ -61,7 +62,10 @@ def suspects_note(suspects: Sequence[Suspect]) -> Markup:
         if names := [_suspect_name(suspect) for suspect in suspects if suspect.failed is failed]:
             parts.append(say("{} ({})", listed(names), fate))
     lead = tag("strong", "", "Possibly the harness’s fault.")
-    return note(lead, say("No run of any responding setting passed {}.", joined(parts, " or ")))
+    where = "pool" if group.pool else "cohort"
+    return note(
+        lead, say("In this {}, no run of any responding setting passed {}.", where, joined(parts, " or "))
+    )
 
 
 def _suspect_name(suspect: Suspect) -> str:

@@ -12,7 +12,7 @@ from benchpub.method.outcomes import Judgement, Record
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
 from benchpub.pages.cells import amount_cell, unit_of, written
-from benchpub.pages.check_cells import MARKS, check_name, hint_before_pass, points_column
+from benchpub.pages.check_cells import MARKS, check_name, hinted_passes, points_column
 from benchpub.pages.markup import clipped, joined, tag
 from benchpub.pages.tables import UNKNOWN, Cell, Table, heading, rendered
 
@@ -70,6 +70,8 @@ class CheckRows:
         lines: dict[int, list[str]] = {at: [reason] for at, reason in self.scoring.waivers.items()}
         for card in cards:
             prefix = f"{card_name(card)}: " if len(cards) > 1 else ""
+            for at, hint in hinted_passes(card, cards).items():
+                lines.setdefault(at, []).append(f"{prefix}passed after a {hint} hint")
             for at, judgement in card.judgements.items():
                 lines.setdefault(at, []).extend(prefix + line for line in self._lines(judgement, with_costs))
         return {at: _small_lines(found) for at, found in lines.items() if found}
@@ -77,8 +79,6 @@ class CheckRows:
     def _lines(self, judgement: Judgement, with_costs: bool) -> Iterator[str]:
         if judgement.trials > 1:
             yield f"{judgement.trials_passed:,} of {judgement.trials:,} trials passed"
-        if hint := hint_before_pass(judgement):
-            yield f"passed after a {hint} hint"
         several = len(judgement.verdicts) > 1
         yield from filter(None, (self._line(row, several, with_costs) for row in judgement.verdicts))
 

@@ -26,6 +26,7 @@ class RunFigures:
 
     def __init__(self, cohort: Group) -> None:
         self._includes, self._costed = cost_includes(cohort), cohort.has_costs
+        self._scorings = cohort.scorings
         named = len(cohort.scorings) > 1
         self._scores = {
             s.rubric.id: shared(cells.score_key, partial(_score, named=named)) for s in cohort.scorings
@@ -35,9 +36,17 @@ class RunFigures:
         return key_figures(
             _cost(run, self._includes, costed=self._costed),
             *[self._scores[rubric](card) for rubric, card in run.finals.items()],
+            *(self._missing_scores(run) if len(run.cards) > len(run.finals) else ()),
             _prompts(run.prompts) if cells.counts_prompts(run) else None,
             _build_time(run.build_time) if run.turns or run.build_time.upper is not None else None,
         )
+
+    def _missing_scores(self, run: Run) -> list[str]:
+        return [
+            key_figure(scoring.rubric.name if self._scorings[1:] else "Score", display.UNKNOWN, why)
+            for scoring in self._scorings
+            if (why := cells.why_no_final(run, scoring))
+        ]
 
 
 def _cost(run: Run, includes: str | None, *, costed: bool) -> str | None:

@@ -78,7 +78,9 @@ def _final_score(scoring: Scoring) -> Callable[[Run], Cell | None]:
     rubric, score_cell = scoring.rubric.id, shared(cells.score_key, cells.score_cell)
 
     def cell(run: Run) -> Cell | None:
-        return score_cell(run.finals.get(rubric)) or (UNKNOWN if run.status == "completed" else None)
+        if card := run.finals.get(rubric):
+            return score_cell(card)
+        return unknown(cells.why_no_final(run, scoring)) if run.status == "completed" else None
 
     return cell
 
@@ -121,8 +123,11 @@ def stages_table(group: Group, links: Links) -> Table | None:
 
     def reading(name: str) -> Column[Run]:
         def cell(run: Run) -> Cell | None:
-            stage = next((stage for stage in reversed(run.stages) if stage.name == name), None)
-            return stage and cells.amount_cell(stage.cumulative, unit, f"+{cells.amount(stage.added, unit)}")
+            if not (stages := [stage for stage in run.stages if stage.name == name]):
+                return None
+            added = cells.amount(sum((stage.added for stage in stages[1:]), stages[0].added), unit)
+            times = f" in {len(stages):,} readings" if stages[1:] else ""
+            return cells.amount_cell(stages[-1].cumulative, unit, f"+{added}{times}")
 
         return numeric(name, cell, cells.unit_of(unit))
 

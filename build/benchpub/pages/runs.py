@@ -32,25 +32,31 @@ FACTS = {
 
 
 def run_outputs(report: Report, experiment: ExperimentReport, runs: Sequence[Run]) -> Iterator[Page]:
-    wanted = {run.cohort for run in runs}
-    writers = {
-        group.id: RunPages(report, experiment, group) for group in experiment.cohorts if group.id in wanted
-    }
+    by_cohort: dict[str, list[Run]] = {}
     for run in runs:
-        yield from writers[run.cohort].of(run)
+        by_cohort.setdefault(run.cohort, []).append(run)
+    for group in experiment.cohorts:
+        if own := by_cohort.get(group.id):
+            writer = RunPages(report, experiment, group, own)
+            for run in own:
+                yield from writer.of(run)
 
 
 class RunPages:
     """Writes the pages of one cohort's runs."""
 
-    def __init__(self, report: Report, experiment: ExperimentReport, cohort: Group) -> None:
+    def __init__(
+        self, report: Report, experiment: ExperimentReport, cohort: Group, runs: Sequence[Run]
+    ) -> None:
         spec, config = experiment.spec, report.study.config
         self._runs, self._under = report.runs, paths.experiment_page(spec.id)
         self._title, self._label = labels.experiment_title(spec), labels.demonstration_note(spec)
         self._where = f" in {escape(cohort.name)}" if len(experiment.cohorts) > 1 else ""
         self._figures = RunFigures(cohort)
         self._repeats = {pair.original.id: pair.repeat for r in cohort.own_repeats for pair in r.pairs}
-        self._turn_columns = list(config.columns.get("turns", ()))
+        self._declared = {table: list(names) for table, names in config.columns.items()}
+        self._totals = run_history.declared_rows(report.study, "scores", runs)
+        self._readings = run_history.declared_rows(report.study, "readings", runs)
         titles = FACTS | {name: cells.column_title(name) for name in config.columns.get("runs", ())}
         self._facts = {name: title for name, title in titles.items() if name in cohort.runs[0].facts}
         declared = list(config.columns.get("verdicts", ()))
@@ -74,13 +80,17 @@ class RunPages:
         if len(run.cards) > len(run.finals):
             with draft.section("Assessments", "assessments"):
                 draft.table(run_history.assessments_table(run))
+        if totals := self._totals.get(run.id):
+            with draft.section("Reported with its totals", "totals"):
+                draft.table(run_history.totals_table(totals, self._declared["scores"]))
         self._write_checks(draft, run)
         if run.stages:
             with draft.section("Cost readings", "readings"):
-                draft.table(run_history.readings_table(run))
+                rows = self._readings.get(run.id, ())
+                draft.table(run_history.readings_table(run, rows, self._declared.get("readings", ())))
         if run.turns:
             with draft.section("Turns", "turns"):
-                draft.table(run_history.turns_table(run, self._turn_columns))
+                draft.table(run_history.turns_table(run, self._declared.get("turns", ())))
         return draft.pages()
 
     def _opening(self, run: Run) -> Markup:

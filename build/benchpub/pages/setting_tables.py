@@ -14,7 +14,6 @@ from benchpub.pages import cells
 from benchpub.pages.cells import Links
 from benchpub.pages.markup import joined
 from benchpub.pages.tables import (
-    UNKNOWN,
     Cell,
     Column,
     Table,
@@ -23,6 +22,7 @@ from benchpub.pages.tables import (
     numeric,
     tabulate,
     text,
+    unknown,
 )
 
 FEW_READINGS = 6
@@ -85,11 +85,15 @@ def _score_column(group: Group, scoring: Scoring) -> Column[Summary]:
     def cell(summary: Summary) -> Cell | None:
         span = score_span(summary.counted, scoring.rubric.id)
         if span is None:
-            card = summary.counted[0].finals.get(scoring.rubric.id) if summary.counted else None
-            return cells.score_cell(card) or (UNKNOWN if summary.counted else None)
+            if not summary.counted:
+                return None
+            run = summary.counted[0]
+            return cells.score_cell(run.finals.get(scoring.rubric.id)) or unknown(
+                cells.why_no_final(run, scoring)
+            )
         partial = span.scored < len(summary.counted)
         remarks = [f"{span.scored:,} of {len(summary.counted):,} runs"] * partial
-        remarks += ["reported total"] * span.reported
+        remarks += [cells.REPORTED] * span.reported
         return figure(str(span), magnitude(span.lowest), ", ".join(remarks), partial=partial)
 
     return numeric(score_title(group, scoring), cell)

@@ -18,21 +18,26 @@ FRONTIER = tag("span", "bp-on-frontier", "On the frontier")
 
 
 def standings_table(standings: Standings, links: Links) -> Table | None:
-    """A count that is the same in every row stands once, in a heading."""
+    """A count or a caveat that is the same in every row stands once, in a heading."""
     rows, rubric = standings.rows, standings.scoring.rubric
     unit, costed = rows[0].summary.unit, any(row.summary.mean is not None for row in rows)
     contested = sum(row.summary.complete for row in rows) > 1
     tasks = rows[0].tasks if len({row.tasks for row in rows}) == 1 else None
     single, partly = all(len(row.scores) == 1 for row in rows), any(row.summary.at_least for row in rows)
     denominator = f"of {display.counted(tasks, 'task')}" if tasks else None
-    of_score = "lower is better" if rubric.lower_is_better else denominator
+    reported = all(row.reported for row in rows)
+    of_score = joined(
+        ["lower is better" if rubric.lower_is_better else denominator, "as reported" * reported], ", "
+    )
     of_cost = joined([cells.unit_of(unit), "n = 1" * single], ", ")
     return tabulate(
         f"Standings on {rubric.name}",
         rows,
         Column("Setting", lambda row: _name(row, links, on_frontier=contested and row.on_frontier)),
         numeric("Rank", lambda row: _rank(row) if len(rows) > 1 else None),
-        numeric("Pass rate" if standings.is_pass_rate else "Score", partial(_score, standings), of_score),
+        numeric(
+            "Pass rate" if standings.is_pass_rate else "Score", partial(_score, standings, reported), of_score
+        ),
         numeric("Tasks", lambda row: None if tasks else count(row.tasks)),
         numeric("Runs", lambda row: None if single and costed else count(len(row.scores))),
         numeric("Mean cost", lambda row: cells.mean_cell(row.summary) if costed else None, of_cost),
@@ -46,6 +51,8 @@ def standings_aside(standings: Standings) -> Markup:
     if any(row.best_rank != row.worst_rank for row in standings.rows):
         basis = "paired tests on the same tasks" if standings.results else "the intervals"
         ranges = f"Under a rank are the places that {basis} cannot rule out."
+        if not standings.results and not any(row.interval for row in standings.rows):
+            ranges = "Under a rank are the places that equal scores share."
     unscored = listed([summary.name for summary in standings.unscored])
     return aside(
         ranges,
@@ -68,13 +75,13 @@ def _rank(row: Standing) -> Cell:
 
 
 def _only_run(row: Standing) -> Run | None:
-    return row.summary.counted[0] if len(row.summary.counted) == 1 else None
+    return row.runs[0] if len(row.runs) == 1 else None
 
 
-def _score(standings: Standings, row: Standing) -> Cell:
-    remarks = ["reported total"] if row.reported else []
+def _score(standings: Standings, all_reported: bool, row: Standing) -> Cell:
+    remarks = [cells.REPORTED] if row.reported and not all_reported else []
     if run := _only_run(row):
-        remarks = cells.score_remarks(run.finals[standings.scoring.rubric.id], publisher=False)
+        remarks += cells.credit_remarks(run.finals[standings.scoring.rubric.id])
     return figure(standings.show(row), row.score, joined([interval_text(row), ", ".join(remarks)], "<br>"))
 
 

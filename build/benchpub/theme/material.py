@@ -22,10 +22,11 @@ CLASSES = frozenset(
 )
 ICONS = {"bp-menu": "menu", "bp-search": "magnify", "bp-palette": "circle-half-full"}
 
-# The drawer, search and dialog that only Material's own scripts work.
+# The drawer, search, dialog and hooks that only Material's own scripts work.
 _FOR_ITS_SCRIPTS = re.compile(
     r'<input class="md-toggle"[^>]*>|<label class="md-overlay".*?</label>'
-    r'|<div data-md-component="announce">\s*</div>|<div class="md-dialog".*?</div>\s*</div>',
+    r'|<div data-md-component="announce">\s*</div>|<div class="md-dialog".*?</div>\s*</div>'
+    r'| data-md-component="(?:skip|container|main)"',
     re.DOTALL,
 )
 _RULE = re.compile(r"(?<![^{}])([^{}@]+)\{([^{}]*)\}")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from benchpub.pages.page import NavItem, Page
 from benchpub.pages.paths import root_of
@@ -19,6 +20,7 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'"
 )
+_IMAGE = re.compile(r'<img [^>]*?\bsrc="([^"]*)"')
 _SLOT = re.compile(r"\[\[(\w+)\]\]")
 
 
@@ -44,11 +46,12 @@ class Shell:
         if place not in self._frames:
             self._frames[place] = self._frame(*place)
         title = page.title if page.title == config.title else f"{page.title} – {config.title}"
+        description = page.description or config.description or (None if page.under else page.title)
         return self._frames[place] % {
             b"title": escape(title).encode(),
-            b"description": escape(page.description or config.description or page.title).encode(),
-            b"address": _address(config.url, page.path).encode() if config.url else b"",
-            b"contents": contents_list(page.headings).encode() if page.headings else b"",
+            b"description": _description(description).encode() if description else b"",
+            b"address": _addresses(config.url, page).encode() if config.url else b"",
+            b"contents": contents_list(page.headings).encode() if page.headings[1:] else b"",
             b"body": page.body.encode(),
         }
 
@@ -75,8 +78,18 @@ class Shell:
         return _SLOT.sub(lambda slot: literal.get(slot[1], f"%({slot[1]})b"), self._skeleton).encode()
 
 
-def _address(url: str, path: str) -> str:
-    return f'<meta property="og:url" content="{escape(url.rstrip("/"))}/{quote(path)}">'
+@lru_cache(maxsize=16)
+def _description(text: str) -> str:
+    content = f'content="{escape(text)}"'
+    return f'<meta name="description" {content}><meta property="og:description" {content}>'
+
+
+def _addresses(site: str, page: Page) -> str:
+    """For link previews, which take whole addresses only: the page's, and that of its first picture."""
+    url = f"{escape(site.rstrip('/'))}/{quote(page.path)}"
+    image = _IMAGE.search(page.body)
+    picture = f'<meta property="og:image" content="{urljoin(url, image[1])}">' if image else ""
+    return f'<meta property="og:url" content="{url}">{picture}'
 
 
 def _footer(config: StudyConfig) -> str:

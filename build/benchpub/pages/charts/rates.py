@@ -19,6 +19,9 @@ def rates_chart(standings: Standings) -> Chart | None:
     scale = score_scale(standings, ends, from_zero=True)
     sizes = {row.tasks for row in shown}
     rows = [_row(standings, row, scale, show_tasks=len(sizes) > 1) for row in shown]
+    each = ""
+    if len({row.note for row in rows}) == 1 and not any(row.interval for row in shown):
+        each, rows = f", {rows[0].note} each", [row._replace(note="") for row in rows]
     keys = (
         (Key("dot", name), any(not row.reported for row in shown)),
         (Key("ring", f"{name}, from a reported total"), any(row.reported for row in shown)),
@@ -28,7 +31,8 @@ def rates_chart(standings: Standings) -> Chart | None:
     if len(shown) < len(standings.rows):
         notes += (f"Shows the best {len(shown)} of {len(standings.rows):,} settings.",)
     tasks = sizes.pop() if len(sizes) == 1 else None
-    subtitle = f"{name} on {rubric.name}" + (f", n = {display.counted(tasks, 'task')}." if tasks else ".")
+    size = each or (f", n = {display.counted(tasks, 'task')}" if tasks else "")
+    subtitle = f"Scored on {rubric.name}{size}."
     subtitle += " Lower is better." if rubric.lower_is_better else ""
     legend = tuple(key for key, used in keys if used)
     return Chart(f"{name} by setting", subtitle, describe(rows), draw_rows(rows, scale), legend, notes)

@@ -120,15 +120,18 @@ def _values(row: Row, columns: _Columns, right: int) -> str:
 
 def _axis(scale: Scale, left: int, right: int, *, twice: bool, level: bool) -> str:
     roomy = scale.stride(NARROWEST_WITH_NAMES - left - right)
-    # The first label starts at its tick, and so needs half as much room again.
+    # A label at either end stops at its tick, and so needs half as much room again.
     cramped = scale.stride((NARROWEST - (12 if level and left + right <= NARROWEST else right)) / 1.3)
-    cramped = min(cramped, max(len(scale.ticks) - 1, 1))
+    # Where only two labels have room, they mark the ends.
+    last = max(len(scale.ticks) - 1, 1)
+    cramped = last if 2 * cramped > last else cramped
     parts = []
     for n, (at, name) in enumerate(scale.ticks):
         parts.append(f'<line class="bp-grid" x1="{at:.1f}%" x2="{at:.1f}%" y2="100%"/>')
         if n % roomy == 0 or n % cramped == 0:
             only = " bp-roomy" if n % cramped else " bp-cramped" if n % roomy else ""
-            tick = f'<text class="bp-tick{only}{" bp-first" * (not n)}" x="{at:.1f}%"'
+            end = " bp-first" if not n else " bp-final" * (at > 95)
+            tick = f'<text class="bp-tick{only}{end}" x="{at:.1f}%"'
             parts.append(f'{tick} y="-8">{name}</text>')
             parts += [f'{tick} y="100%" dy="17">{name}</text>'] if twice else []
     return "".join(parts)

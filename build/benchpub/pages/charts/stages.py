@@ -79,7 +79,7 @@ def _line(name: str, run: Run, places: list[int], colour: int, unit: str) -> Lin
         for s in dict.fromkeys((first, last))
     )
     described = f"{text.shorten(name, 400)}: {', then '.join(told)}{', spend only' * (not run.counted)}"
-    total = wording.bare(last.cumulative, unit) + ", spend\xa0only" * (not run.counted)
+    total = wording.bare(last.cumulative, unit) + ", spend only" * (not run.counted)
     classes = f"bp-series-{colour}{' bp-spent' * (not run.counted)}"
     return Line(name, total, wording.spread(readings, MOST_STAGES), classes, described)
 
@@ -110,7 +110,10 @@ def _draw(lines: Sequence[Line], stages: list[str], scale: Scale, axis: str, wid
 def _end_label(line: Line, room: int) -> tuple[str, ...]:
     *above, last = text.wrap(line.name, room)
     joined = f"{last}: {line.total}"
-    return (*above, joined) if text.width(joined) <= room else (*above, last, *text.wrap(line.total, room))
+    if text.width(joined) <= room:
+        return (*above, joined)
+    parts = [line.total] if text.width(line.total) <= room else line.total.split(", ")
+    return (*above, last, *(text.shorten(part, room) for part in parts))
 
 
 def _stack(wanted: Sequence[float], heights: Sequence[float], bottom: float) -> list[float]:

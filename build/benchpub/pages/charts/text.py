@@ -15,7 +15,7 @@ _WIDTHS = {
     for characters, em in (
         ("abcdeghknopqsuvxyz?*_", 0.61),
         ("0123456789$#&+<=>~EFJLPS", 0.66),
-        ("ijlI.,:;'|!· ", 0.31),
+        ("ijlI.,:;'|!· \xa0", 0.31),
         ('frt()[]{}/\\-"`', 0.45),
         ("mwMW@%…", 1.02),
     )
@@ -60,7 +60,9 @@ def shorten(text: str, room: float) -> str:
 def wrap(text: str, room: float, most: int = 2) -> tuple[str, ...]:
     lines: list[str] = []
     while len(lines) < most - 1 and (end := _fitting(text, room)) < len(text):
-        gap = _BREAK.search(text, end // 2, end)
+        # Better a short line than a broken word, as long as what follows still fits.
+        gap = _BREAK.search(text, 0, end)
+        gap = gap if gap and (gap.start() >= end // 2 or width(text[gap.end() :]) <= room) else None
         end = gap.end() if gap else max(end, 1)
         lines.append(text[:end].rstrip())
         text = text[end:].lstrip()

@@ -4,7 +4,7 @@
   const EXCERPT = 160;
   const siteRoot = new URL("..", document.currentScript.src);
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  let loading;
+  const loading = {};
 
   function element(name, properties, ...children) {
     const made = Object.assign(document.createElement(name), properties);
@@ -22,12 +22,23 @@
     }));
   }
 
-  function index() {
-    loading ??= new Promise((resolve, onerror) => {
-      const src = new URL("search/search_index.js", siteRoot);
-      document.head.append(element("script", { src, onerror, onload: () => resolve(prepared(__index.docs)) }));
-    });
-    return loading;
+  function preparedRuns(experiments) {
+    return experiments.flatMap(([location, experiment, runs]) =>
+      runs.map((run) => {
+        const [title, name] = Array.isArray(run) ? run : [run, run];
+        const path = location.replace(/[^/]*$/, `runs/${name}.html`);
+        return { location: path, title, text: "", page: `Run in ${experiment}`, foldedTitle: fold(title), foldedText: "" };
+      }),
+    );
+  }
+
+  // Gives nothing if the file does not load, and tries again the next time.
+  function load(file, read) {
+    loading[file] ??= new Promise((resolve, onerror) => {
+      const src = new URL(`search/${file}.js`, siteRoot);
+      document.head.append(element("script", { src, onerror, onload: () => resolve(read()) }));
+    }).catch(() => void delete loading[file]);
+    return loading[file];
   }
 
   // Every word must occur. Titles count for more than text, and the words in their order for more again.
@@ -75,14 +86,28 @@
     const list = element("ol", { className: "md-search-result__list" });
     const panel = box.appendChild(element("div", { className: "bp-results", hidden: true }, status, list));
 
+    let docs, runs;
+
+    // Runs follow the pages, unless one has the very id that was typed.
+    function show() {
+      const words = fold(input.value).split(/\s+/).filter(Boolean);
+      const [pages, ids] = [docs, runs].map((some) => (some && words.length ? matches(some, words) : []));
+      const exact = ids[0]?.foldedTitle === words.join(" ") ? ids.splice(0, 1) : [];
+      const found = exact.concat(pages, ids);
+      status.textContent = docs ? tally(found.length) : "The search index could not be loaded.";
+      list.replaceChildren(...found.slice(0, SHOWN).map((doc) => result(doc, words)));
+    }
+
+    // The list of runs can be long, so the pages are shown without waiting for it.
     async function update() {
       panel.hidden = !input.value.trim();
       if (panel.hidden) return;
-      const docs = await index().catch(() => (loading = undefined));
-      const words = fold(input.value).split(/\s+/).filter(Boolean);
-      const found = docs && words.length ? matches(docs, words) : [];
-      status.textContent = docs ? tally(found.length) : "The search index could not be loaded.";
-      list.replaceChildren(...found.slice(0, SHOWN).map((doc) => result(doc, words)));
+      docs ??= await load("search_index", () => prepared(__index.docs));
+      show();
+      if (runs || !(runs = await load("runs", () => preparedRuns(__runs)))) return;
+      const focused = [...list.querySelectorAll("a")].find((link) => link === document.activeElement)?.href;
+      show();
+      [...list.querySelectorAll("a")].find((link) => link.href === focused)?.focus();
     }
 
     function step(by) {
