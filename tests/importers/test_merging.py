@@ -201,3 +201,13 @@ def test_a_study_saved_as_utf_16_can_be_imported_into(tmp_path):
     (tmp_path / "data/study.yml").write_bytes("title: Café  # mine\r\n".encode("utf-16"))
     load("junit", write(tmp_path / "r.xml", junit("a")), "--model", "M", into=tmp_path)
     assert config(tmp_path)["title"] == "Café"
+
+
+def test_models_that_redact_alike_stay_two_settings(tmp_path):
+    (tmp_path / "results.csv").write_text("Model,Cost\n/home/tb/a/final,1\n/home/tb/b/final,3\n")
+    cli("build", tmp_path / "results.csv", "--out", tmp_path / "site")
+    settings = [found for found in rows(tmp_path / "site", "summaries") if found["setting"]]
+    assert [(found["mean_cost"], "/tb/" in found["setting"]) for found in settings] == [
+        (1, False),
+        (3, False),
+    ]

@@ -14,6 +14,7 @@ from benchpub.reading.cells.words import spell_text
 from benchpub.reading.config import read_config
 from benchpub.reading.importers.batch import Batch, Row
 from benchpub.reading.importers.declaring import declared_text
+from benchpub.reading.importers.naming import Names
 from benchpub.reading.importers.stored import StoredTable, as_cells, read_stored
 from benchpub.reading.importers.target import Target
 from benchpub.reading.terms import PRIVATE_FOLDER, add_terms, make_private_folder
@@ -35,7 +36,7 @@ class Outcome:
 
 def merge(target: Target, batch: Batch, problems: Problems) -> Outcome:
     """Redact the batch and write it into the study. On any error, raise with nothing written."""
-    batch = _redacted(batch, cache(target.redactor(batch.terms).scrub))
+    batch = _redacted(batch, _keeping_apart(batch, cache(target.redactor(batch.terms).scrub)))
     _check_keys(target, batch, problems)
     outcome = _compare(target, batch, problems)
     problems.raise_errors()
@@ -46,6 +47,18 @@ def merge(target: Target, batch: Batch, problems: Problems) -> Outcome:
     except OSError as error:
         raise StudyError.at("import-write", Place("data"), f"Cannot write here: {error.strerror}.") from error
     return outcome
+
+
+def _keeping_apart(batch: Batch, scrub: Callable[[str], str]) -> Callable[[str], str]:
+    """Two models or checks that read the same once redacted must not become one: figures would change."""
+    free_text = ("note", "missing_reason", "label")
+    cells = (cell for rows in batch.rows.values() for row in rows for cell in row.items())
+    ids = {value for column, value in cells if isinstance(value, str) and column not in free_text}
+    alike = Counter(map(scrub, ids))
+    tagged = {
+        name: Names(scrub).distinct(name) for name in ids if scrub(name) != name and alike[scrub(name)] > 1
+    }
+    return lambda text: tagged.get(text) or scrub(text)
 
 
 def _redacted(batch: Batch, scrub: Callable[[str], str]) -> Batch:
