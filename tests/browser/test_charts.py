@@ -81,6 +81,15 @@ def test_a_phones_axis_of_rates_is_labelled_at_both_ends(visit, site):
     assert "0% 0% 100% 100%" in " ".join(ticks)
 
 
+def test_print_takes_the_wide_drawing(visit, site):
+    page = visit(site, "few.html", width=680)
+    page.emulate_media(media="print")
+    assert page.locator(".bp-wide:visible").count() == page.locator(".bp-narrow").count() > 0
+    assert page.locator(".bp-narrow:visible").count() == 0
+    # Paper may have smaller type than a screen.
+    assert [fault for fault in faults_of(page, len(CHARTS)) if not fault.endswith(" px")] == []
+
+
 def test_labels_on_the_overview_cards_are_apart(visit, site):
     assert faults_of(visit(site, width=390), len(CASES)) == []
 

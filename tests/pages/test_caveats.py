@@ -118,3 +118,9 @@ def test_a_leaderboard_of_totals_is_whole_and_claims_no_interval(tmp_path, shown
     table = shown(site / APP).table("Standings on main")
     assert len(table) == 90
     assert table["M7 On the frontier"]["Score as reported"] == "7"
+
+
+def test_an_answer_from_scores_without_intervals_says_that_a_gap_may_be_chance(tmp_path, shown):
+    scores = [{"run": "a", "points": 7.3}, {"run": "b", "points": 7.4}]
+    site = build(write_study(tmp_path, runs=[run("a", "A", 1), run("b", "B", 2)], scores=scores))
+    assert "a gap between two may be chance" in shown(site / APP).text

@@ -11,17 +11,7 @@ from benchpub.pages import cells
 from benchpub.pages.cells import Links
 from benchpub.pages.compare import compare_link
 from benchpub.pages.markup import Tone, aside, badge, joined, say, tag
-from benchpub.pages.tables import (
-    Cell,
-    Column,
-    Table,
-    count,
-    figure,
-    numeric,
-    tabulate,
-    text,
-    unknown,
-)
+from benchpub.pages.tables import Cell, Column, Table, count, figure, numeric, tabulate, text, unknown
 
 EVERY_PAIR_UP_TO = 12
 EFFECTS: dict[Effect, tuple[str, Tone]] = {

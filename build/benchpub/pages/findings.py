@@ -109,8 +109,11 @@ def _verdict(dearer: Sequence[Dearer], cheapest: Summary) -> Markup:
     if kinds <= {"same", "less"}:
         return say("No. Paying more bought no check beyond those of {}.", than)
     if "not shown" in kinds:
-        return say("The data cannot say. {} was cheapest, but not every run has verdicts.", cheapest.name)
-    return say("Not reliably. No dearer setting gained a check on {} in every run.", cheapest.name)
+        return say(
+            "The data cannot say. {} was cheapest, but not every setting could be compared check by check.",
+            cheapest.name,
+        )
+    return say("Not reliably. No dearer setting gained a check over {} in every run.", cheapest.name)
 
 
 def _effects(dearer: Sequence[Dearer]) -> Markup | None:
@@ -193,6 +196,8 @@ def _along_frontier(standings: Standings, among: str) -> tuple[Markup, Markup]:
 
 def _ties(standings: Standings) -> Markup:
     """Who else might be first."""
+    if not standings.results and not any(row.interval for row in standings.rows):
+        return say("These scores have no interval, so a gap between two may be chance.")
     contenders = [row for row in standings.rows if row.best_rank == 1]
     if all(row.rank == 1 for row in contenders):
         return Markup()

@@ -8,7 +8,6 @@ from benchpub.hashing import digest_bytes
 OVERVIEW = "index.html"
 DOWNLOADS = "downloads.html"
 VERIFY = "verify.html"
-WORKING = "working.html"
 
 # Lower case only, and no device name, so that the site also unpacks on Windows and macOS.
 _PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9._-]{0,78}[a-z0-9])?")

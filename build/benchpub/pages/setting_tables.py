@@ -13,17 +13,7 @@ from benchpub.method.tallies import magnitude, score_span
 from benchpub.pages import cells
 from benchpub.pages.cells import Links
 from benchpub.pages.markup import joined
-from benchpub.pages.tables import (
-    Cell,
-    Column,
-    Table,
-    count,
-    figure,
-    numeric,
-    tabulate,
-    text,
-    unknown,
-)
+from benchpub.pages.tables import Cell, Column, Table, count, figure, numeric, tabulate, text, unknown
 
 FEW_READINGS = 6
 
