@@ -88,7 +88,8 @@ class Standings:
         return [(self.rows[one], self.rows[other], self.results.test(one, other)) for one, other in pairs]
 
 
-def standings_of(scoring: Scoring, settings: Sequence[Summary]) -> Standings | None:
+def standings_of(scoring: Scoring, settings: Sequence[Summary], *, ranked: bool = True) -> Standings | None:
+    """Not `ranked`, it has the scores alone: no ranks, tests or frontier."""
     rubric = scoring.rubric.id
     scores = [run.finals[rubric].score for s in settings for run in s.completed if rubric in run.finals]
     is_rate = any(score.rate is not None for score in scores)
@@ -97,9 +98,9 @@ def standings_of(scoring: Scoring, settings: Sequence[Summary]) -> Standings | N
     rows = sorted((row for _, row in found if row), key=lambda row: (sign * row.score, row.summary.name))
     if not rows:
         return None
-    paired = scoring.common_weight is not None and not any(row.reported for row in rows)
+    paired = ranked and scoring.common_weight is not None and not any(row.reported for row in rows)
     results = TaskResults([row.scores for row in rows]) if paired else None
-    rows = _with_frontier(_with_ranks(rows, results, sign))
+    rows = _with_frontier(_with_ranks(rows, results, sign)) if ranked else rows
     return Standings(scoring, tuple(rows), tuple(s for s, row in found if not row), is_rate, results)
 
 

@@ -27,6 +27,6 @@ def result_jobs(report: Report) -> Iterator[Job]:
 
 def generated_pages(report: Report, figures: Sequence[BoundFigure]) -> Iterator[Page | Output]:
     yield from overview_outputs(report, None)
-    yield from working_pages(figures)
+    yield from working_pages(report, figures)
     for job in result_jobs(report):
         yield from job()

@@ -1,10 +1,13 @@
 """A page for each figure bound in prose: its formula, its n and its runs."""
 
+import json
 from collections.abc import Iterable, Iterator
 
 from benchpub.hashing import digest_bytes
 from benchpub.method.calls import BoundFigure
+from benchpub.method.report import Report
 from benchpub.pages.page import Page
+from benchpub.pages.paths import markdown_page
 from benchpub.pages.templating import render
 
 RUNS_LISTED = 100
@@ -15,8 +18,25 @@ def working_path(bound: BoundFigure) -> str:
     return f"working/{bound.call.replace('_', '-')}-{digest_bytes(bound.arguments.encode()).blake3[:12]}.html"
 
 
-def working_pages(figures: Iterable[BoundFigure]) -> Iterator[Page]:
+def working_pages(report: Report, figures: Iterable[BoundFigure]) -> Iterator[Page]:
+    experiments = report.experiments.values()
+    cohorts = {(found.spec.id, group.id): group.name for found in experiments for group in found.cohorts}
     for path, bound in {working_path(bound): bound for bound in figures}.items():
         figure = bound.figure
-        body = render("working.html", bound=bound, figure=figure, listed=figure.runs[:RUNS_LISTED])
-        yield Page(path, figure.about, body)
+        listed = figure.runs[:RUNS_LISTED]
+        sources = {run.experiment: report.experiments[run.experiment].spec.name for run in listed}
+        values = {"call": _as_written(bound), "listed": listed, "cohorts": cohorts, "sources": sources}
+        yield Page(
+            path,
+            figure.about,
+            render("working.html", figure=figure, **values),
+            under=markdown_page(bound.page),
+        )
+
+
+def _as_written(bound: BoundFigure) -> str:
+    named = (
+        f"{name}={json.dumps(value, ensure_ascii=False)}"
+        for name, value in json.loads(bound.arguments).items()
+    )
+    return f"{bound.call}({', '.join(named)})"

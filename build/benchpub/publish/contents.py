@@ -91,7 +91,7 @@ def prose_outputs(manuscript: Manuscript) -> Iterator[Page | Output]:
         yield from prose.outputs
         if prose.page is not intro:
             yield prose.page
-    yield from working_pages(manuscript.figures)
+    yield from working_pages(manuscript.report, manuscript.figures)
 
 
 def search_outputs(ledger: Ledger) -> Iterator[Output]:

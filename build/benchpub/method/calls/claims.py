@@ -1,6 +1,6 @@
 """Calls that assert. Each prints its claim, or the author's `text` for it, and fails the build once false."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from benchpub.method import display
@@ -10,12 +10,20 @@ from benchpub.method.calls.measures import standing_of
 from benchpub.method.calls.scope import Scope, accepted_only, scope_of, sides_of
 from benchpub.method.comparisons import check_differences
 from benchpub.method.report import Report
+from benchpub.method.runs import Run
 
 REWORD = "Reword the sentence, and its call."
 
 
 def _holds(scope: Scope, claim: str, text: str | None, formula: str, *labels: str | None) -> Figure:
-    return scope.figure("Claim", Fraction(1), None, text or claim, f"{claim}: {formula}", *labels)
+    return scope.figure("A claim checked", Fraction(1), None, text or claim, f"It holds: {formula}", *labels)
+
+
+def _with_scores(figure: Figure, runs: Sequence[Run]) -> Figure:
+    def scores(run: Run) -> str:
+        return "; ".join(f"{card.rubric.name}: {card.score}" for card in run.finals.values())
+
+    return figure._replace(runs=runs, measure=scores, measured="Score")
 
 
 def _false(claim: str, why: str) -> CallError:
@@ -78,7 +86,7 @@ def same_checks(
         label,
         accepted_only(first, second),
     )
-    return figure._replace(runs=first.summary.counted + second.summary.counted)
+    return _with_scores(figure, first.summary.counted + second.summary.counted)
 
 
 def passed_more(
@@ -93,7 +101,7 @@ def passed_more(
     if not gained:
         raise _false(claim, "no check was gained")
     figure = _holds(first, claim, text, f"it gained {', '.join(gained)}", accepted_only(first, second))
-    return figure._replace(runs=first.summary.counted + second.summary.counted)
+    return _with_scores(figure, first.summary.counted + second.summary.counted)
 
 
 def scores_better(
@@ -119,11 +127,7 @@ def scores_better(
         if test
         else scores
     )
-    name = standings.scoring.rubric.id
-    runs = one.runs + other.runs
-    return _holds(first, claim, text, formula)._replace(
-        runs=runs, measure=lambda run: str(run.finals[name].score)
-    )
+    return _with_scores(_holds(first, claim, text, formula), one.runs + other.runs)
 
 
 CALLS: list[Callable[..., Figure]] = [costs_less, cheapest, same_checks, passed_more, scores_better]

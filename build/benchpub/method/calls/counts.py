@@ -55,7 +55,7 @@ def count_runs(
     notes = [
         "Failed runs went unpublished, so this gives no success rate"
     ] * report.study.config.successes_only
-    about = f"Runs that are {kind}: {about}"
+    about = f"Runs that are {kind} in {about}"
     return Figure(
         Fraction(len(runs)),
         "runs",
@@ -65,6 +65,7 @@ def count_runs(
         runs,
         lambda run: run.status,
         notes,
+        "Status",
     )
 
 
@@ -82,8 +83,17 @@ def count_prompts(
     text = display.number(value)
     if 0 < len(runs) < len(counted):
         text = labelled(f"at least {text}", f"{len(runs):,} of {len(counted):,} runs")
-    about, formula = f"Prompts ({kind}): {about}", "The sum over the counted runs"
-    return Figure(value, "prompts", text, about, formula, runs, lambda run: str(getattr(run.prompts, kind)))
+    about, formula = f"Prompts ({kind}) in {about}", "The sum over the counted runs"
+    return Figure(
+        value,
+        "prompts",
+        text,
+        about,
+        formula,
+        runs,
+        lambda run: str(getattr(run.prompts, kind)),
+        measured="Prompts",
+    )
 
 
 def count_experiments(report: Report) -> Figure:

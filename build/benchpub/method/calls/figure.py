@@ -32,6 +32,8 @@ class Figure(NamedTuple):
     measure: Callable[[Run], str] = lambda run: str(run.cost)
     """What each run contributes."""
     notes: Sequence[str] = ()
+    measured: str = "Cost"
+    """What `measure` gives."""
     compared: tuple[Group, Comparison] | None = None
 
 

@@ -72,7 +72,9 @@ def prompt_difference(report: Report, experiment: Names, cohort: Names, fewer: s
     gap = high.value - low.value
     figure = first.figure("Difference in authoring prompts", gap, "prompts", display.number(gap), formula)
     return figure._replace(
-        runs=low.runs + high.runs, measure=lambda run: display.number(run.prompts.authoring)
+        runs=low.runs + high.runs,
+        measure=lambda run: display.number(run.prompts.authoring),
+        measured="Prompts",
     )
 
 
@@ -115,7 +117,7 @@ def points(
     figure = scope.figure(
         what, value, "points", text, formula, average.partly, reported, accepted_only(scope)
     )
-    return figure._replace(runs=average.runs, measure=lambda run: str(scores[run.id]))
+    return figure._replace(runs=average.runs, measure=lambda run: str(scores[run.id]), measured="Score")
 
 
 def standing_of(scope: Scope, rubric: str | None) -> tuple[Standings, Standing]:
@@ -139,7 +141,7 @@ def score(
     reported = "reported" if row.reported else None
     figure = scope.figure(what, row.score, unit, standings.show(row), formula, interval, reported)
     name = standings.scoring.rubric.id
-    return figure._replace(runs=row.runs, measure=lambda run: str(run.finals[name].score))
+    return figure._replace(runs=row.runs, measure=lambda run: str(run.finals[name].score), measured="Score")
 
 
 CALLS: list[Callable[..., Figure]] = [

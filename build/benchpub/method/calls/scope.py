@@ -89,7 +89,7 @@ class Scope(NamedTuple):
         )
         notes += [f"Mixed {name} versions: {', '.join(v)}" for name, v in group.mixed_versions.items()]
         return Figure(
-            value, unit, text, f"{what}: {self.about}", formula, self.summary.costs.runs, notes=notes
+            value, unit, text, f"{what} for {self.about}", formula, self.summary.costs.runs, notes=notes
         )
 
     def mean_of(
@@ -98,7 +98,7 @@ class Scope(NamedTuple):
         average = self.summary.average(measure)
         formula = mean_formula(average.values, show) if average.runs else "No counted run has a value"
         figure = self.figure(what, average.value, unit, show(average.value), formula, average.partly)
-        return figure._replace(runs=average.runs, measure=lambda run: show(measure(run)))
+        return figure._replace(runs=average.runs, measure=lambda run: show(measure(run)), measured=what)
 
 
 def accepted_only(*scopes: Scope) -> str | None:

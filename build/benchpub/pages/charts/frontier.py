@@ -21,7 +21,7 @@ DESCRIBED = 10
 
 def cost_score_chart(group: Group, scoring: Scoring) -> Chart | None:
     ranked = next((s for s in group.standings if s.scoring.rubric.id == scoring.rubric.id), None)
-    standings = ranked or standings_of(scoring, group.settings)
+    standings = ranked or standings_of(scoring, group.settings, ranked=False)
     costed = [row for row in standings.rows if row.summary.mean is not None] if standings else []
     if not standings or len(costed) < 2:
         return None
