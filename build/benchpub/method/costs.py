@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from benchpub.method import display
-from benchpub.method.exact import exact, total
+from benchpub.method.exact import exact, exact_sum, total
 from benchpub.method.outcomes import Outcome
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
@@ -115,7 +115,7 @@ def sum_over_checks(
     known = [cost for tries in tasks for cost in tries if cost is not None]
     if not known:
         return None
-    amount = total(map(exact, known))
+    amount = exact_sum(known)
     if not amount and any(map(stated.values.get, ("cost", "reported_cost", "reported_cost_per_task"))):
         return Cost(None, unit, reason="Every task's cost is 0, but the publisher reports a cost")
     return Cost(amount, unit, "checks", None, sum(None not in tries for tries in tasks), len(tasks))

@@ -8,10 +8,14 @@ CURRENCY_SIGNS = {"USD": "$", "$": "$", "EUR": "€", "€": "€", "GBP": "£",
 
 
 def fixed(value: Fraction, decimals: int) -> str:
+    return _fixed(*value.as_integer_ratio(), decimals)
+
+
+def _fixed(numerator: int, denominator: int, decimals: int) -> str:
     scale = 10**decimals
-    scaled = (2 * abs(value.numerator) * scale + value.denominator) // (2 * value.denominator)
+    scaled = (2 * abs(numerator) * scale + denominator) // (2 * denominator)
     whole, part = divmod(scaled, scale)
-    sign = "-" if value.numerator < 0 and scaled else ""
+    sign = "-" if numerator < 0 and scaled else ""
     return f"{sign}{whole:,}.{part:0{decimals}}" if decimals else f"{sign}{whole:,}"
 
 
@@ -19,7 +23,7 @@ def number(value: Fraction | int | None, *, least_decimals: int = 0) -> str:
     """One decimal from 100 up, two from 1, and three significant digits below that."""
     if value is None:
         return UNKNOWN
-    return _number(value.numerator, value.denominator, least_decimals)
+    return _number(*value.as_integer_ratio(), least_decimals)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -28,7 +32,7 @@ def _number(numerator: int, denominator: int, least_decimals: int) -> str:
     decimals = 1 if size >= 100 * denominator else 2
     while 0 < size * 10**decimals < 100 * denominator:
         decimals += 1
-    whole, part = fixed(Fraction(numerator, denominator), max(decimals, least_decimals)).split(".")
+    whole, part = _fixed(numerator, denominator, max(decimals, least_decimals)).split(".")
     part = part.rstrip("0").ljust(least_decimals, "0")
     return f"{whole}.{part}" if part else whole
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
 
@@ -13,7 +13,16 @@ FLOAT_NOISE = Fraction(1, 10**12)
 @lru_cache(maxsize=1 << 16)
 def exact(number: float) -> Fraction:
     """The decimal that was written: 0.1 is one tenth, not the nearest binary fraction."""
-    return Fraction(*Decimal(repr(number)).as_integer_ratio())
+    return Fraction(_decimal(number))
+
+
+def _decimal(number: float) -> Decimal:
+    return Decimal(repr(number))
+
+
+def exact_sum(numbers: Iterable[float]) -> Fraction:
+    with localcontext(prec=MAX_PREC):
+        return Fraction(sum(map(_decimal, numbers)))
 
 
 def exact_or_none(number: float | None) -> Fraction | None:
