@@ -10,7 +10,7 @@ CHECKS = [{"id": "C1", "points": 2.5, "critical": True}, {"id": "007", "label": 
 CONFIG = {
     "licence": "CC-BY-4.0",
     "authors": ["The test suite"],
-    "columns": {"runs": {"label": "text", "delta": "number", "=x": "text"}},
+    "columns": {"runs": {"label": "text", "delta": "number", "=x": "text"}, "scores": {"judge": "text"}},
     "privacy": {"public": ["help@example.org"], "terms_required": False},
     "mappings": {"sheet": {"columns": {"model": "Internal header"}}},
     "experiments": [
@@ -61,6 +61,7 @@ def published(tmp_path_factory):
         FILES,
         runs=runs,
         verdicts=verdicts,
+        scores=[{"run": "a1", "points": 3.5, "judge": "@judge"}],
         readings=[{"run": "b1", "seq": seq, "cumulative_cost": cost} for seq, cost in enumerate((40, 100.1))],
         turns=[
             {

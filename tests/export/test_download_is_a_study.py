@@ -2,7 +2,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from benchpub.study.tables import PUBLISHED_TABLES
+from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES
 from support import build, cli, row, rows
 
 
@@ -50,4 +50,21 @@ def test_a_reader_can_add_a_page_of_their_own(download):
 def test_a_csv_without_a_column_that_is_empty_anyway_still_agrees(download):
     file = download / "data/readings.csv"
     file.write_text("".join(line.rpartition(",")[0] + "\n" for line in file.read_text().splitlines()))
+    cli("check", download)
+
+
+def test_the_csvs_of_the_measurements_alone_give_the_same_figures(published, download):
+    for file in download.glob("data/*.*"):
+        if file.suffix == ".parquet" or (file.suffix == ".csv" and file.stem not in INPUT_TABLES):
+            file.unlink()
+    again = build(download)
+    for name in PUBLISHED_TABLES.keys() - {"figures"}:
+        assert rows(again, name) == rows(published, name)
+
+
+def test_a_note_that_another_version_worded_is_no_error(download):
+    file = download / "data/comparisons.parquet"
+    reworded = [each | {"note": "Other words"} for each in rows(download, "comparisons")]
+    pq.write_table(pa.Table.from_pylist(reworded, pq.read_schema(file)), file)
+    file.with_suffix(".csv").unlink()
     cli("check", download)

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from benchpub.export.archive import archive_bytes
+from benchpub.export.spreadsheet import csv_bytes
 from benchpub.hashing import digest_file
 from benchpub.study.output import Output
 from sites import report, reseal, serving
@@ -73,6 +74,7 @@ EDITS = {
         ('"n":2,', '"n":2.5,', "not that table's rows"),
         ('"unit":"credits"', '"unit":"USD"', "study is not the one"),
         ("{", "[", "not a JSON object"),
+        ("{", '{"best":"B",', '"best"'),
     ],
     "findings.html": [
         (">251", ">250", 'reads "250'),
@@ -81,9 +83,16 @@ EDITS = {
         ("</h1>", '</h1><a class="bp-bound" href="x">7</a>', "no such call"),
         ("100.1", "10.1", "10.1"),
     ],
-    "index.html": [('">251', '">250', "250"), ("2 experiments", "3 experiments", "3 experiments")],
-    "experiments/app/index.html": [("281", "218", "218")],
-    "experiments/app/runs/a1.html": [("221", "212", "221")],
+    "index.html": [
+        ('">251', '">250', "250"),
+        ("2 experiments", "3 experiments", "3 experiments"),
+        ("</article>", "<p>B won</p></article>", "B won"),
+    ],
+    "experiments/app/index.html": [("281", "218", "218"), ("</article>", "<p>B won</p></article>", "B won")],
+    "experiments/app/runs/a1.html": [
+        ("221", "212", "221"),
+        ('id="__content">', 'id="__content">Free!', "Free!"),
+    ],
     "files/assets/prompt.txt": [("an app", "a game", "not the material")],
 }
 
@@ -162,6 +171,35 @@ def test_pages_of_another_renderer_are_left_out_and_that_is_said(site):
     replace(site, "experiments/app/index.html", "281", "218")
     forge(site, renderer="other")
     assert "Pages and charts were not compared" in cli("verify", site, "--recompute").output
+
+
+def test_naming_another_renderer_hides_no_number_in_prose(site):
+    replace(site, "findings.html", ">251 credits", ">251 of the credits")
+    replace(site, "index.html", ">251 credits", ">250 credits")
+    forge(site, renderer="other")
+    assert list(differences(site)) == ["index.html"]
+
+
+def test_a_column_added_to_parquet_is_named(site):
+    table = pq.read_table(file := site / "data/summaries.parquet")
+    pq.write_table(table.append_column("true_cost", table["max_cost"]), file)
+    forge(site)
+    assert "true_cost" in differences(site)["data/summaries.parquet"]
+
+
+def test_other_notes_and_fewer_columns_pass_only_from_another_version(site):
+    older = [each | {"note": "Other words"} for each in rows(site, "comparisons")]
+    for each in older:
+        del each["percent_more"]
+    table = pa.Table.from_pylist(older, pq.read_schema(site / "data/comparisons.parquet"))
+    pq.write_table(table.drop_columns("percent_more"), site / "data/comparisons.parquet")
+    (site / "data/comparisons.csv").write_bytes(csv_bytes(table.drop_columns("percent_more")))
+    document = json.loads((site / "data.json").read_bytes())
+    (site / "data.json").write_text(json.dumps(document | {"comparisons": older}))
+    forge(site)
+    assert all(name in differences(site)["data/comparisons.parquet"] for name in ("note", "percent_more"))
+    forge(site, renderer="other")
+    assert recomputed(site, code=0)["differences"] == []
 
 
 def test_other_rules_are_reported_as_that_and_confirm_nothing(site):

@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from markdown_it import MarkdownIt
 
@@ -176,3 +178,11 @@ def test_a_damaged_release_is_named_and_not_compared(old, tmp_path, path, reseal
     if resealed and path != "manifest.json":
         reseal(damaged)
     assert path in cli("diff", old, damaged, code=1).stderr
+
+
+def test_a_date_beyond_the_calendar_is_named(old, tmp_path):
+    damaged = shutil.copytree(old, tmp_path / "site")
+    runs = pq.read_table(file := damaged / "data/runs.parquet").drop_columns("date")
+    pq.write_table(runs.append_column("date", pa.array([2**30] * len(runs), pa.date32())), file)
+    reseal(damaged)
+    assert "data/runs.parquet" in cli("diff", old, damaged, code=1).stderr

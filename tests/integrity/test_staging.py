@@ -186,3 +186,9 @@ def test_a_symlink_to_the_site_stays_a_symlink(site):
     rebuild(link)
     assert link.is_symlink()
     assert (site / "index.html").read_bytes() == b"new"
+
+
+def test_what_a_file_manager_left_stops_no_build(site):
+    write_files(site, [(path, b"x") for path in (".DS_Store", "data/._runs.csv", "files/desktop.ini")])
+    rebuild(site)
+    assert verify(site).ok

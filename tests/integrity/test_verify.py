@@ -46,7 +46,18 @@ def test_any_flipped_bit_names_its_file_alone(site, path):
         assert [(found.path, found.state) for found in verify(site).findings] == [(path, "changed")]
 
 
-@pytest.mark.parametrize("path", ["new.html", "data/more.csv", ".hidden", "a/b/c.png", "data/SHA256SUMS"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "new.html",
+        "data/more.csv",
+        ".hidden",
+        "a/b/c.png",
+        "data/SHA256SUMS",
+        ".DS_Store",
+        "manifest.json.minisig",
+    ],
+)
 def test_an_extra_file_is_named(site, path):
     (site / path).parent.mkdir(parents=True, exist_ok=True)
     (site / path).write_text("x")
@@ -55,7 +66,7 @@ def test_an_extra_file_is_named(site, path):
 
 def test_a_clone_of_a_hosted_site_has_no_extra_files(site):
     (site / ".git").mkdir()
-    for path in (".git/HEAD", "CNAME", ".nojekyll"):
+    for path in (".git/HEAD", "CNAME", ".nojekyll", ".gitattributes", ".gitignore"):
         (site / path).write_text("x")
     cli("verify", site)
 

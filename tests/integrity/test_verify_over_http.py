@@ -124,3 +124,13 @@ def test_a_password_in_the_url_is_not_printed(server, site):
     (site / "index.html").unlink()
     url = server.url.replace("//", "//reader:" + "open-sesame@")
     assert "sesame" not in cli("verify", url, code=1).output + cli("verify", url, "--json", code=1).output
+
+
+def test_a_host_that_answers_every_request_signs_nothing(server):
+    server.routes[f"{server.prefix}manifest.json.minisig"] = lambda handler: handler.reply(200, b"<html>")
+    assert "the site is not signed" in cli("verify", server.url).output
+
+
+def test_certificates_that_cannot_be_loaded_are_explained(server, tmp_path):
+    output = cli("verify", server.url, code=1, env={"SSL_CERT_FILE": str(tmp_path / "absent")}).output
+    assert "SSL_CERT_FILE" in output

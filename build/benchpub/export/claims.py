@@ -6,12 +6,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from benchpub.export import layout
-from benchpub.export.differences import mismatches
+from benchpub.export.differences import lasting, mismatches
 from benchpub.export.spreadsheet import csv_table
 from benchpub.reading import limits
 from benchpub.study.loaded import Study, Table
 from benchpub.study.problems import Place, Problems, StudyError
-from benchpub.study.tables import PUBLISHED_TABLES, published_specs
+from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES, published_specs
 
 DERIVED = "the measurements give"
 # A reader may add pages of their own, whose calls add rows.
@@ -20,8 +20,13 @@ _FIX = "A download is checked as it was published: unpack it again."
 
 
 def check_claims(claimed: Mapping[str, Table], tables: Mapping[str, pa.Table], problems: Problems) -> None:
+    """Any version may have written the download. A derived table that is left out claims nothing."""
     for name, table in claimed.items():
-        for row, column, message in mismatches(table.data, tables[name], PUBLISHED_TABLES[name], DERIVED):
+        if not (table.data.num_rows or name in INPUT_TABLES):
+            continue
+        spec = PUBLISHED_TABLES[name]
+        derived = lasting(tables[name], spec, set(filter(table.has, table.data.column_names)))
+        for row, column, message in mismatches(table.data, derived, spec, DERIVED):
             if row is not None:
                 problems.error("claim", table.place(row, column), message, _FIX)
             elif name not in _GROWING_WITH_PROSE:
@@ -32,7 +37,7 @@ def check_csv_copies(root: Path, study: Study, problems: Problems) -> None:
     """The Parquet file is the one that is read, so an edit to the CSV beside it would be lost in silence."""
     for name, spec in published_specs(study.config.columns).items():
         file, exact = layout.csv_path(name), study.claimed.get(name)
-        if exact is None or not (root / file).exists():
+        if exact is None or exact.file == file or not (root / file).exists():
             continue
         try:
             limits.check_inside(root, file)

@@ -1,6 +1,6 @@
 """Where a published table differs from what it should be, cell by cell."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,9 +24,19 @@ class Mismatch(NamedTuple):
     message: str
 
 
+def lasting(derived: pa.Table, spec: TableSpec, published: Container[str]) -> pa.Table:
+    """What holds for a table that another version wrote: not its wording, nor a column that it lacked."""
+    return derived.select(
+        [n for n in derived.column_names if n in spec.key or (n in published and n != "note")]
+    )
+
+
 def mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: str) -> Iterator[Mismatch]:
-    """Rows are paired by key, in any order. `source` names where `expected` comes from."""
-    if found.equals(expected):
+    """Rows are paired by key, in any order. `source` names where `expected` comes from.
+
+    Only the columns of `expected` are compared.
+    """
+    if found.select(expected.column_names).equals(expected):
         return
     every = _mismatches(found, expected, spec, source)
     yield from islice(every, MOST_NAMED)
@@ -35,7 +45,7 @@ def mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: str
 
 
 def _mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: str) -> Iterator[Mismatch]:
-    found_keys, expected_keys = _keys(found, spec), _keys(expected, spec)
+    found_keys, expected_keys = row_keys(found, spec), row_keys(expected, spec)
     partners = pc.index_in(expected_keys, found_keys).fill_null(-1).to_numpy()
     paired = np.flatnonzero(partners >= 0)
     for name in expected.column_names:
@@ -51,7 +61,7 @@ def _mismatches(found: pa.Table, expected: pa.Table, spec: TableSpec, source: st
         yield Mismatch(row, None, f"{_row_name(found, row, spec)}: {source} no such row.")
 
 
-def _keys(table: pa.Table, spec: TableSpec) -> pa.ChunkedArray:
+def row_keys(table: pa.Table, spec: TableSpec) -> pa.ChunkedArray:
     """No id holds a control character, so joining with one is unambiguous."""
     parts = [table[name].cast(pa.string()).fill_null("") for name in spec.key]
     return pc.binary_join_element_wise(*parts, "\x1f")

@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchpub.export.differences import row_keys
 from benchpub.study.tables import PUBLISHED_TABLES
 
 
@@ -23,8 +24,7 @@ class Change:
 
 
 def changes(name: str, old: pa.Table, new: pa.Table) -> Iterator[Change]:
-    key = PUBLISHED_TABLES[name].key
-    old_keys, new_keys = _joined(old, key), _joined(new, key)
+    old_keys, new_keys = (row_keys(table, PUBLISHED_TABLES[name]) for table in (old, new))
     positions = pc.index_in(old_keys, new_keys)
     kept = positions.is_valid()
     yield from _changed_cells(name, old.filter(kept), new.take(positions.filter(kept)))
@@ -52,12 +52,6 @@ def _differ(old: pa.ChunkedArray, new: pa.ChunkedArray) -> pa.ChunkedArray:
     if old.type != new.type:  # A declared column was added, dropped or given another kind.
         old, new = old.cast(pa.string()), new.cast(pa.string())
     return pc.coalesce(pc.not_equal(old, new), pc.xor(old.is_null(), new.is_null()))
-
-
-def _joined(table: pa.Table, key: tuple[str, ...]) -> pa.ChunkedArray:
-    # No id is empty or holds a control character, so different keys give different text.
-    parts = [table[column].cast(pa.string()) for column in key]
-    return pc.binary_join_element_wise(*parts, "\x1f", null_handling="replace")
 
 
 def _key(name: str, row: Mapping[str, Any]) -> dict[str, Any]:

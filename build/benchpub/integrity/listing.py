@@ -24,6 +24,7 @@ from benchpub.integrity.site import UNKNOWN_SIZE, Site, read
 from benchpub.study.problems import StudyError
 
 Signature = Literal["valid", "invalid", "unchecked", "absent"]
+_SIGNATURE_OPENING = b"untrusted comment:"
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class _Seal:
 
     def signature(self, key: str | None) -> Signature:
         if key is None:
-            return "unchecked" if SIGNATURE in self.texts else "absent"
+            # Some hosts answer a request for any absent file with the front page.
+            return "unchecked" if self.texts.get(SIGNATURE, b"").startswith(_SIGNATURE_OPENING) else "absent"
         return "absent" if SIGNATURE not in self.texts else "valid" if self._signed_by(key) else "invalid"
 
     def _signed_by(self, key: str) -> bool:

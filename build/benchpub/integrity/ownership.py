@@ -16,8 +16,13 @@ HOSTING_FILES = frozenset(
     | {"vercel.json"}
 )
 """At a site's root, these belong to its host or repository, and pass from one build to the next."""
-_THUMBNAIL_CACHES = (".DS_Store", "Thumbs.db")
 _ELSEWHERE = "Choose another folder with --out."
+
+
+def is_litter(path: str) -> bool:
+    """Whether a file manager left it, as it does in any folder that it shows or copies."""
+    name = path.rpartition("/")[2]
+    return name in (".DS_Store", "Thumbs.db", "desktop.ini") or name.startswith("._")
 
 
 def check_apart(out: Path, study_root: Path, place: Place) -> None:
@@ -30,7 +35,7 @@ def check_apart(out: Path, study_root: Path, place: Place) -> None:
 
 def check_replaceable(out: Path, place: Place) -> Set[str]:
     """Return the files that the last build put there."""
-    if not out.exists() or (out.is_dir() and all(path.name in _THUMBNAIL_CACHES for path in out.iterdir())):
+    if not out.exists() or (out.is_dir() and all(is_litter(p.name) and p.is_file() for p in out.iterdir())):
         return frozenset()
     try:
         ours = parse_manifest((out / MANIFEST).read_bytes()).files.keys() | SEAL_FILES
@@ -64,7 +69,7 @@ def carry_over(out: Path, staged: Path, ours: Set[str], place: Place) -> None:
 def _refuse_strangers(out: Path, ours: Set[str], place: Place) -> None:
     """Deleting such a file would lose it, and keeping it would publish it unchecked."""
     unlisted = Folder(out, HOSTING_FILES).contents.keys() - ours
-    if strangers := sorted(path for path in unlisted if path.rpartition("/")[2] not in _THUMBNAIL_CACHES):
+    if strangers := sorted(path for path in unlisted if not is_litter(path)):
         more = f" and {len(strangers) - 5:,} more" if len(strangers) > 5 else ""
         names = ", ".join(map(repr, strangers[:5])) + more
         message = f"The old site holds files that benchpub did not put there, so it is left alone: {names}."

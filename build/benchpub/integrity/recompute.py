@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from benchpub.export import layout
 from benchpub.export.claims import DERIVED
-from benchpub.export.differences import mismatches
+from benchpub.export.differences import lasting, mismatches
 from benchpub.export.tables import claimed_figures, published_tables
 from benchpub.integrity import recompute_copies as copies
 from benchpub.integrity.folder import Folder
@@ -23,15 +23,16 @@ from benchpub.method import METHOD_VERSION
 from benchpub.method.report import apply_method
 from benchpub.pages.fingerprint import renderer_fingerprint
 from benchpub.reading.load import load_export
+from benchpub.reading.wording import quoted
 from benchpub.study.loaded import Study
 from benchpub.study.problems import Problems, StudyError
-from benchpub.study.tables import published_specs
+from benchpub.study.tables import TableSpec, published_specs
 
 __all__ = ["Difference", "Recomputation", "recompute"]
 
-OTHER_RENDERER = (
-    "Pages and charts were not compared, since another version of benchpub drew them. "
-    "Use the version that the manifest names to check those too."
+OTHER_VERSION = (
+    "Pages and charts were not compared, but for the numbers in prose, since another version of benchpub "
+    "made them. Nor was the wording of notes. Use the version that the manifest names to check those too."
 )
 
 
@@ -51,16 +52,19 @@ def recompute(folder: Path) -> Recomputation:
     """What is wrong with the site is returned, not raised."""
     site = PublishedSite(Folder(folder, frozenset({".git"})))
     try:
-        audit = _Audit(site, site.manifest.method == METHOD_VERSION)
+        same_rules = site.manifest.method == METHOD_VERSION
+        same_version = same_rules and site.json(MANIFEST).get("renderer") == renderer_fingerprint()
     except StudyError as error:
         return Recomputation(tuple(differences_in(error.problems)), (), (), 0, 0)
-    return audit.run()
+    return _Audit(site, same_rules, same_version).run()
 
 
 @dataclass
 class _Audit:
     site: PublishedSite
     same_rules: bool
+    same_version: bool
+    """The very code that made the site is checking it, so even its wording must come out the same."""
     differences: list[Difference] = field(default_factory=list)
     other_rules: list[Difference] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -73,6 +77,8 @@ class _Audit:
                 f"The site follows version {self.site.manifest.method} of the method's rules, "
                 f"and this benchpub has version {METHOD_VERSION}."
             )
+        if not self.same_version:
+            self.notes.append(OTHER_VERSION)
         self._record(self._figures(), self._by_rules)
         self._record(copies.package_differences(self.site), self.differences)
         self._record(copies.archive_differences(self.site), self.differences)
@@ -101,29 +107,28 @@ class _Audit:
         figures = claimed_figures(report, problems)
         yield from differences_in(problems)
         tables = published_tables(report, figures)
-        yield from self._tables(study, tables)
+        for name, spec in published_specs(study.config.columns).items():
+            self._record(self._table(spec, study.claimed[name].data, tables[name]), self._by_rules)
         self._copies(study, tables)
-        if self.site.json(MANIFEST).get("renderer") != renderer_fingerprint() or not self.same_rules:
-            self.notes.append(OTHER_RENDERER)
-            return
         check = PageCheck(self.site, report, figures)
-        yield from check.differences()
+        yield from check.differences() if self.same_version else check.prose_numbers()
         self.pages = len(check.compared)
 
-    def _tables(self, study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Difference]:
-        for name, spec in published_specs(study.config.columns).items():
-            path, claimed = layout.parquet_path(name), study.claimed[name].data
-            if path not in self.site.files:
-                yield Difference(path, "The manifest does not list it.")
-            yield from (
-                Difference(path, one.message) for one in mismatches(claimed, tables[name], spec, DERIVED)
-            )
-            self.values += sum(len(column) - column.null_count for column in claimed.columns)
+    def _table(self, spec: TableSpec, claimed: pa.Table, derived: pa.Table) -> Iterator[Difference]:
+        path = layout.parquet_path(spec.name)
+        published = self.site.columns(path)
+        for name in published:
+            if name not in spec.columns:
+                yield Difference(path, f"It has a column {quoted(name)}, which the study does not publish.")
+        if not self.same_version:
+            derived = lasting(derived, spec, published)
+        yield from (Difference(path, one.message) for one in mismatches(claimed, derived, spec, DERIVED))
+        self.values += sum(len(claimed) - claimed[name].null_count for name in derived.column_names)
 
     def _copies(self, study: Study, tables: Mapping[str, pa.Table]) -> None:
-        """Under any rules, a table's other forms must say what its Parquet says."""
+        """Whichever version wrote them, a table's other forms must say what its Parquet says."""
         source = DERIVED
-        if not self.same_rules:
+        if not self.same_version:
             tables, source = {name: table.data for name, table in study.claimed.items()}, "its Parquet has"
         for name, spec in published_specs(study.config.columns).items():
             self._record(copies.csv_differences(self.site, spec, tables[name], source), self.differences)

@@ -14,6 +14,7 @@ from benchpub.export.json_data import LEFT_OUT, json_bytes, json_table
 from benchpub.export.public_config import public_config
 from benchpub.export.spreadsheet import csv_table
 from benchpub.integrity.recompute_site import Difference, PublishedSite
+from benchpub.reading.wording import quoted
 from benchpub.study.config import CONFIG_FILE
 from benchpub.study.loaded import Study
 from benchpub.study.tables import TableSpec, published_specs
@@ -33,10 +34,14 @@ def json_differences(
     document = site.json(layout.DATA_JSON)
     if document.get("study") != orjson.loads(json_bytes(public_config(study))):
         yield Difference(layout.DATA_JSON, f"Its study is not the one in {CONFIG_FILE}.")
-    for name, spec in published_specs(study.config.columns).items():
-        if name not in LEFT_OUT:
-            for mismatch in mismatches(json_table(document.get(name), spec), tables[name], spec, source):
-                yield Difference(layout.DATA_JSON, mismatch.message)
+    specs = {
+        name: spec for name, spec in published_specs(study.config.columns).items() if name not in LEFT_OUT
+    }
+    for name in sorted(document.keys() - specs.keys() - {"study"}):
+        yield Difference(layout.DATA_JSON, f"It holds {quoted(name)}, which benchpub does not publish there.")
+    for name, spec in specs.items():
+        for mismatch in mismatches(json_table(document.get(name), spec), tables[name], spec, source):
+            yield Difference(layout.DATA_JSON, mismatch.message)
 
 
 def package_differences(site: PublishedSite) -> Iterator[Difference]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape, unescape
+from itertools import zip_longest
 from os.path import commonprefix
 
 from benchpub.integrity.recompute_site import Difference, PublishedSite
@@ -15,6 +16,7 @@ from benchpub.pages.materials import material_path
 from benchpub.pages.overview import PROSE
 from benchpub.pages.page import Page
 from benchpub.pages.prose import figure_html
+from benchpub.pages.working import working_path
 from benchpub.study.config import StudyConfig
 from benchpub.study.loaded import Study, StudyFile
 from benchpub.study.output import Output
@@ -22,6 +24,7 @@ from benchpub.study.output import Output
 _FIGURE = re.compile(r'<a class="bp-bound" href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 _LINK_OR_IMAGE = re.compile(r'<a href=.*?</a>| alt="[^"]*"', re.DOTALL)
 _EMBED = re.compile(r"<!--embed (\w+) (\w+) (\S+)-->")
+_NUMBER = re.compile(r"[-−]?\d+(?:[,.]\d+)*")
 _CONTEXT = 40
 
 
@@ -63,6 +66,19 @@ class PageCheck:
                 yield from self._bound_figures(path, html)
                 yield from self._embeds(path, html)
 
+    def prose_numbers(self) -> Iterator[Difference]:
+        """The words around a figure may change between versions. Its number may not."""
+        for path in sorted(self._by_page.keys() & self._site.files.keys()):
+            self.compared.add(path)
+            by_link = self._by_link(path)
+            for link, html in _FIGURE.findall(self._text(path)):
+                bound, shown = by_link.get(link), unescape(html)
+                if bound and bound.figure.unit and _number(shown) != _number(bound.figure.text):
+                    yield Difference(path, _wrong_figure(shown, bound))
+
+    def _by_link(self, path: str) -> dict[str, BoundFigure]:
+        return {paths.root_of(path) + working_path(bound): bound for bound in self._by_page.get(path, ())}
+
     def _text(self, path: str) -> str:
         return self._site.read(path).decode(errors="replace")
 
@@ -81,18 +97,16 @@ class PageCheck:
             yield Difference(
                 page.path, f'Its description for link previews should read "{page.description}".'
             )
-        if page.body in html or page.path != paths.OVERVIEW:
+        body = _article(html)
+        if body == page.body or page.path != paths.OVERVIEW:
             self._without_prose.add(page.path)
-        rest = html
-        for piece in page.body.split(PROSE):
-            if (at := rest.find(piece)) < 0:
-                yield _departure(page.path, rest[max(rest.find(piece[:_CONTEXT]), 0) :], piece)
-                return
-            rest = rest[at + len(piece) :]
+        expected = _with_prose_of(body, page.body)
+        if body != expected:
+            yield _departure(page.path, body, expected)
 
     def _bound_figures(self, path: str, html: str) -> Iterator[Difference]:
-        expected = {figure_html(bound): bound for bound in self._by_page.get(path, ())}
-        by_link = {match[1]: bound for text, bound in expected.items() if (match := _FIGURE.match(text))}
+        by_link = self._by_link(path)
+        expected = set(map(figure_html, by_link.values()))
         for shown in _FIGURE.finditer(html):
             if shown[0] not in expected:
                 yield Difference(path, _wrong_figure(unescape(shown[2]), by_link.get(shown[1])))
@@ -117,6 +131,25 @@ class PageCheck:
             yield from self._drawn(outputs)
 
 
+def _article(html: str) -> str:
+    """A page without the theme's frame. Should there be several, all from the first to the last."""
+    return html.partition("<article")[2].partition(">")[2].rpartition("</article>")[0]
+
+
+def _with_prose_of(found: str, generated: str) -> str:
+    """The generated body, with the author's words of `found` after each mark that makes room for them."""
+    first, *others = generated.split(PROSE)
+    parts = [first]
+    for theirs, ours in zip_longest(found.split(PROSE)[1:][: len(others)], others, fillvalue=""):
+        start = theirs.rfind(ours[:_CONTEXT])
+        parts.append(theirs if theirs.endswith(ours) else theirs[: max(start, 0)] + ours)
+    return PROSE.join(parts)
+
+
+def _number(text: str) -> list[str]:
+    return _NUMBER.findall(text)[:1]
+
+
 def _call(bound: BoundFigure) -> str:
     return f"{bound.call} {bound.arguments}"
 
@@ -134,4 +167,6 @@ def _departure(path: str, found: str, expected: str) -> Difference:
     at = len(commonprefix([found, expected]))  # noqa: RUF071 (these are texts, not paths)
     start = max(at - _CONTEXT, expected.rfind(">", 0, at) + 1)
     theirs, ours = (unescape(text[start : at + _CONTEXT]) for text in (found, expected))
+    if not ours:
+        return Difference(path, f'It goes on with "{theirs}…", which the measurements do not give.')
     return Difference(path, f'It reads "{theirs}…", but the measurements give "{ours}…".')

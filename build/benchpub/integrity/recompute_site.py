@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from benchpub.hashing import Digest
 from benchpub.integrity.findings import FileError
@@ -48,6 +50,13 @@ class PublishedSite:
             return read(self.folder, path, MAX_FILE_BYTES)
         except FileError as error:
             raise StudyError.at("site", Place(path), f"It is {error.finding.state}.") from None
+
+    def columns(self, path: str) -> list[str]:
+        """Of a Parquet file, as it names them."""
+        try:
+            return list(pq.read_schema(pa.BufferReader(self.read(path))).names)
+        except (pa.ArrowException, OSError, UnicodeError):
+            raise StudyError.at("site", Place(path), "It is not a readable Parquet file.") from None
 
     def json(self, path: str) -> dict[str, Any]:
         try:

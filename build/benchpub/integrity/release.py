@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
+from benchpub.export.layout import parquet_path
 from benchpub.hashing import Digest, digest_bytes
 from benchpub.integrity.findings import FileError
 from benchpub.integrity.manifest import MANIFEST, Manifest, parse_manifest
 from benchpub.integrity.site import LARGEST_IN_MEMORY, Site, read
+from benchpub.reading.yaml_text import parse_yaml
 from benchpub.study.config import CONFIG_FILE, Correction, StudyConfig
 from benchpub.study.problems import Place, StudyError
 from benchpub.study.tables import ARROW_TYPES, PUBLISHED_TABLES
@@ -49,10 +51,10 @@ class Release:
 
     @cached_property
     def settings(self) -> Settings:
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+        data = self._intact(CONFIG_FILE)
         try:
-            return Settings.model_validate(yaml.load(self._intact(CONFIG_FILE), loader))
-        except (yaml.YAMLError, ValidationError, ValueError):
+            return Settings.model_validate(parse_yaml(data.decode(), CONFIG_FILE))
+        except (StudyError, ValueError):
             raise self._fault(CONFIG_FILE, "It is not a study's settings.") from None
 
     @property
@@ -60,16 +62,16 @@ class Release:
         return {source: self.manifest.files[path] for path, source in self.manifest.sources.items()}
 
     def table_digest(self, name: str) -> Digest | None:
-        path = _table_path(name)
+        path = parquet_path(name)
         return digest_bytes(self._intact(path)) if path in self.manifest.files else None
 
     def table(self, name: str) -> pa.Table:
-        path, schema = _table_path(name), PUBLISHED_TABLES[name].arrow_schema
+        path, schema = parquet_path(name), PUBLISHED_TABLES[name].arrow_schema
         if path not in self.manifest.files and name != "runs":
             return schema.empty_table()
         try:
             return _widened(pq.ParquetFile(pa.BufferReader(self._intact(path))).read(), schema)
-        except (pa.ArrowException, OSError, KeyError):
+        except (pa.ArrowException, OSError, KeyError, OverflowError):
             raise self._fault(path, f"It is not a {name} table.") from None
 
     def _intact(self, path: str) -> bytes:
@@ -93,14 +95,12 @@ class Release:
         return StudyError.at("release", Place(f"{self.name.rstrip('/')}/{path}"), message, fix)
 
 
-def _table_path(name: str) -> str:
-    return f"data/{name}.parquet"
-
-
 def _widened(table: pa.Table, built_in: pa.Schema) -> pa.Table:
     """With every built-in column, though an earlier version may have published fewer."""
     columns = {field.name: pa.nulls(len(table), field.type) for field in built_in}
     for name in table.column_names:
         kind = columns[name].type if name in columns else table[name].type
         columns[name] = table[name].cast(kind if kind in ARROW_TYPES.values() else pa.string())
+        if pa.types.is_temporal(columns[name].type):
+            pc.min_max(columns[name]).as_py()  # Arrow allows years that Python does not.
     return pa.table(columns)

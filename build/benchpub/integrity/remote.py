@@ -11,6 +11,7 @@ import httpx
 from benchpub import __version__
 from benchpub.integrity.findings import FileError
 from benchpub.integrity.manifest import MANIFEST
+from benchpub.study.problems import Place, StudyError
 
 T = TypeVar("T")
 
@@ -33,7 +34,15 @@ class _TryAgainError(Exception):
 class Remote:
     def __init__(self, url: str) -> None:
         headers = {"User-Agent": f"benchpub/{__version__}", "Accept-Encoding": "gzip"}
-        self._client = httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS)
+        try:
+            self._client = httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS)
+        except (ImportError, OSError, ValueError, httpx.InvalidURL):
+            # The error's own text may quote a proxy's password.
+            message = "The proxy or the certificates that these variables name cannot be used."
+            place = Place("HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or SSL_CERT_FILE")
+            raise StudyError.at(
+                "network", place, message, "A SOCKS proxy needs the socksio package."
+            ) from None
         self._failures = 0
         self._base = self._locate(httpx.URL(url))
 

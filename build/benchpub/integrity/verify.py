@@ -13,7 +13,8 @@ from benchpub.hashing import Digest
 from benchpub.integrity.findings import Finding
 from benchpub.integrity.folder import Folder
 from benchpub.integrity.listing import Listing, Signature, read_listing
-from benchpub.integrity.manifest import MANIFEST, SEAL_FILES
+from benchpub.integrity.manifest import MANIFEST, SEAL_FILES, SIGNATURE
+from benchpub.integrity.ownership import is_litter
 from benchpub.integrity.site import Site, check_file, is_url, open_site
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 
-NOT_CONTENT = frozenset({".nojekyll", "CNAME"})
+NOT_CONTENT = frozenset({".gitattributes", ".gitignore", ".nojekyll", "CNAME"})
 """Like .git, these say where a site is kept and change none of it, so they are no extra files."""
 THREADS = 8
 WORTH_A_THREAD = 128 << 10
@@ -68,12 +69,11 @@ def verify(
 def _findings(
     site: Site, listing: Listing, copies: Path | None, progress: Progress | None
 ) -> tuple[Finding, ...]:
-    found = [*listing.findings, *_check_files(site, listing.files or {}, copies, progress)]
-    if isinstance(site, Folder) and listing.files is not None:
-        found += _extra_files(site, listing.files)
+    extra = _extra_files(site, listing) if isinstance(site, Folder) else ()
+    found = [*extra, *listing.findings, *_check_files(site, listing.files or {}, copies, progress)]
     if copies:
         (copies / MANIFEST).write_bytes(listing.manifest)
-    # A link to a folder is met once for each file under it.
+    # One finding a path, the last: a link to a folder is met once for each file under it.
     return tuple(sorted({finding.path: finding for finding in found}.values(), key=lambda one: one.path))
 
 
@@ -124,9 +124,14 @@ def _check_files(
         pool.shutdown(cancel_futures=True)
 
 
-def _extra_files(folder: Folder, listed: Mapping[str, Digest]) -> Iterator[Finding]:
-    for path in folder.contents.keys() - listed.keys() - SEAL_FILES:
+def _extra_files(folder: Folder, listing: Listing) -> Iterator[Finding]:
+    if listing.files is None:
+        return
+    sealing = SEAL_FILES - {SIGNATURE} if listing.signature == "absent" else SEAL_FILES
+    for path in folder.contents.keys() - listing.files.keys() - sealing:
         if fault := folder.contents[path]:
             yield fault.finding
+        elif is_litter(path):
+            yield Finding("extra", path, "a file manager leaves such files: it can be deleted")
         elif path not in NOT_CONTENT:
             yield Finding("extra", path, "the manifest does not list it")
