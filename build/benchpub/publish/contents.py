@@ -23,6 +23,7 @@ from benchpub.study.output import Output
 from benchpub.theme.search import search_files
 
 Progress = Callable[[int, int], None]
+ROWS_WORTH_A_FORK = 2000
 
 
 def press_for(manuscript: Manuscript, write: Write) -> Press:
@@ -73,7 +74,8 @@ def publish_all(manuscript: Manuscript, press: Press, progress: Progress) -> Led
                 progress(number, len(jobs))
         return ledger
 
-    ledger, *others = share(work, len(jobs) + 1, usable_cores())
+    rows = sum(table.data.num_rows for table in report.study.tables.values())
+    ledger, *others = share(work, len(jobs) + 1, usable_cores() if rows >= ROWS_WORTH_A_FORK else 1)
     for other in others:
         ledger.merge(other)
     press.publish(search_outputs(ledger), ledger)

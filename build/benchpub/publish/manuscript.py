@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from benchpub.export.claims import check_claims, check_csv_copies
 from benchpub.export.tables import claimed_figures, published_tables
+from benchpub.integrity.manifest import MANIFEST
 from benchpub.method.calls import BoundFigure
 from benchpub.method.report import Report, apply_method
 from benchpub.pages.prose import Prose, render_prose
@@ -57,7 +58,8 @@ def open_manuscript(
         with without_garbage_collection():
             source = read_source(root, problems)
             redactor = source.redactor
-            if record and source.config_is_sound:
+            # A published site that is built again must stay as its manifest lists it.
+            if record and source.config_is_sound and not (root / MANIFEST).exists():
                 source.sanitised.record(root)
             if runs_needed:
                 require_runs(source, problems)
