@@ -104,8 +104,7 @@ def _study_folder(
             problems.raise_errors()
         except StudyError as error:
             scrub = Redactor({*terms, *read_terms(Path(folder))}).scrub
-            found = dict.fromkeys((*problems, *error.problems))
-            raise StudyError([problem.scrubbed(scrub) for problem in found]) from None
+            raise error.scrubbed(scrub, problems) from None
         try:
             yield Path(folder), relocate
         except StudyError as error:

@@ -76,8 +76,7 @@ def open_manuscript(
             problems.raise_errors()
     except StudyError as error:
         scrub = (redactor or Redactor(read_terms(root))).scrub
-        found = dict.fromkeys((*problems, *error.problems))
-        raise StudyError([problem.scrubbed(scrub) for problem in found]) from None
+        raise error.scrubbed(scrub, problems) from None
 
 
 @contextmanager

@@ -62,6 +62,10 @@ class StudyError(Exception):
     def at(cls, kind: str, place: Place, message: str, fix: str | None = None) -> "StudyError":
         return cls([Problem("error", kind, place, message, fix)])
 
+    def scrubbed(self, scrub: Callable[[str], str], earlier: Iterable[Problem] = ()) -> "StudyError":
+        """With the problems that were found earlier, each once, and no private value."""
+        return StudyError(problem.scrubbed(scrub) for problem in dict.fromkeys((*earlier, *self.problems)))
+
 
 class Problems:
     """Keeps the first few problems of each kind and counts the rest."""

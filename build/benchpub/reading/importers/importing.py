@@ -40,9 +40,9 @@ def import_files(
                 batch = replace(batch, replaces={str(row["run"]) for row in batch.rows["runs"]})
             outcome = merge(target, batch, problems)
         except StudyError as error:
-            scrub = target.redactor(terms).scrub
-            raise StudyError(problem.scrubbed(scrub) for problem in error.problems) from None
-    return outcome, [problem.scrubbed(target.redactor(terms).scrub) for problem in problems]
+            raise error.scrubbed(target.redactor(terms).scrub) from None
+    scrub = target.redactor(terms).scrub
+    return outcome, [problem.scrubbed(scrub) for problem in problems]
 
 
 def _applicable(options: Options, runs: Sequence[LoggedRun], problems: Problems) -> Options:

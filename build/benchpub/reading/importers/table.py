@@ -99,7 +99,7 @@ def read_one(
         scrub = target.redactor(_terms(source, ()) if source else ()).scrub
         if isinstance(error, QuestionError):
             raise QuestionError(scrub(str(error))) from None
-        raise StudyError(each.scrubbed(scrub) for each in dict.fromkeys([*found, *error.problems])) from None
+        raise error.scrubbed(scrub, found) from None
     scrub = target.redactor(imported.batch.terms).scrub
     problems.extend(problem.scrubbed(scrub) for problem in found)
     return imported
