@@ -33,11 +33,10 @@ def render_page(
     files: Mapping[str, StudyFile] = MappingProxyType({}),
 ) -> Page:
     """`bind(call, place, alone)` gives the HTML for each `{{ call }}`, which is never parsed again."""
-    parser, file = _parser(), f"site_src/{source.path}"
-    path = markdown_page(source.path)
+    parser, path = _parser(), markdown_page(source.path)
     tokens = parser.parse(source.markdown)
-    origins = LinkResolver(path, files, problems).resolve(tokens, file)
-    bind_calls(tokens, file, bind, problems)
+    origins = LinkResolver(path, files, problems).resolve(tokens, source.file)
+    bind_calls(tokens, source.file, bind, problems)
     headings = anchor_headings(tokens)
     title = next((heading.text for heading in headings if heading.level == 1), None)
     body = parser.renderer.render(list(_with_styled_tables(tokens)), parser.options, {})

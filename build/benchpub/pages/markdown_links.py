@@ -12,11 +12,8 @@ from markdown_it.token import Token
 from benchpub.pages.markdown_tokens import plain_text, with_lines
 from benchpub.pages.materials import download_name, material_path
 from benchpub.pages.paths import is_external, markdown_page, root_of
-from benchpub.study.loaded import StudyFile
+from benchpub.study.loaded import STUDY_SCHEME, StudyFile
 from benchpub.study.problems import Place, Problems
-
-STUDY_SCHEME = "study:"
-"""Reading rewrites a link to one of the study's files as this and the file's `source`."""
 
 _TARGETS = {"link_open": "href", "image": "src"}
 _QUERY_OR_FRAGMENT = re.compile(r"[?#]")

@@ -25,7 +25,7 @@ def warn_of_typed_figures(report: Report, source: SourcePage, problems: Problems
             if (call := figures.get(_plain(typed))) and not any(
                 typed in name and name in text for name in names
             ):
-                place = Place(f"site_src/{source.path}", line)
+                place = Place(source.file, line)
                 message = f"{typed} is typed, and equals a computed figure."
                 problems.warn(
                     "typed-figure", place, message, f"If it is that figure, write {{{{ {call} }}}}."

@@ -8,7 +8,7 @@ from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.experiment import Experiment, Rubric
 from benchpub.study.loaded import Study
 from benchpub.study.problems import Place, Problems, did_you_mean
-from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES
+from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES, input_specs
 
 
 class Section(NamedTuple):
@@ -61,7 +61,7 @@ def _check_columns(config: StudyConfig, top: Section) -> None:
             top.at("columns").at(table).error(
                 "derived-column", f"{name} is derived, not typed.", "Rename it."
             )
-    columns = INPUT_TABLES["runs"].with_declared(config.columns.get("runs", {})).columns
+    columns = input_specs(config.columns)["runs"].columns
     top.at("setting").known("column", config.setting, columns)
     if "model" not in config.setting:
         top.at("setting").error("setting", "Different models would be averaged together.", "Add model.")

@@ -11,7 +11,7 @@ from benchpub.reading.formats.sheet import Sheet
 from benchpub.study.config import StudyConfig
 from benchpub.study.formulas import restored
 from benchpub.study.loaded import Table
-from benchpub.study.tables import INPUT_TABLES
+from benchpub.study.tables import input_specs
 from benchpub.study.values import TableName
 
 
@@ -26,10 +26,9 @@ def inputs_of(config: StudyConfig, published: Mapping[str, Table]) -> dict[Table
         "runs": _stated_runs(published["runs"]),
         "scores": _totals(published["scores"], config.columns.get("scores", {})),
     }
-    specs = {name: spec.with_declared(config.columns.get(name, {})) for name, spec in INPUT_TABLES.items()}
     return {
         name: replace(tables[name], data=tables[name].data.select(spec.columns))
-        for name, spec in specs.items()
+        for name, spec in input_specs(config.columns).items()
     }
 
 

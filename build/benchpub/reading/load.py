@@ -20,7 +20,7 @@ from benchpub.reading.tables import FORMATS, find_table, read_table
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.loaded import Study, Table
 from benchpub.study.problems import Place, Problems, StudyError
-from benchpub.study.tables import INPUT_TABLES, TableSpec, published_specs
+from benchpub.study.tables import INPUT_TABLES, TableSpec, input_specs, published_specs
 from benchpub.study.values import TableName
 
 # What can be said of the tables without knowing what a broken study.yml meant.
@@ -121,16 +121,14 @@ def _read_tables(
         specs = published_specs(config.columns)
         claimed = {name: _read(root, config, spec, problems)[0] for name, spec in specs.items()}
         return inputs_of(config, claimed), {}, claimed
-    read = {
-        name: _read(root, config, spec.with_declared(config.columns.get(name, {})), problems)
-        for name, spec in INPUT_TABLES.items()
-    }
+    read = {name: _read(root, config, spec, problems) for name, spec in input_specs(config.columns).items()}
     return {name: both[0] for name, both in read.items()}, {name: both[1] for name, both in read.items()}, {}
 
 
 def _read(root: Path, config: StudyConfig, spec: TableSpec, problems: Problems) -> tuple[Table, pa.Table]:
     path = find_table(root, spec.name, problems, exported=config.exported)
     file = f"data/{path.name}" if path else f"data/{spec.name}.csv"
-    units = {config.unit, *(experiment.unit for experiment in config.experiments if experiment.unit)}
-    found = read_table(path, file, spec, problems, units=units, exported=config.exported) if path else None
+    found = (
+        read_table(path, file, spec, problems, units=config.units, exported=config.exported) if path else None
+    )
     return found or (Table(spec.arrow_schema.empty_table(), file, np.zeros(0, np.int64)), pa.table({}))

@@ -15,7 +15,7 @@ from benchpub.reading.privacy_report import PrivacyReport
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.loaded import Table
 from benchpub.study.problems import Place
-from benchpub.study.tables import INPUT_TABLES
+from benchpub.study.tables import INPUT_TABLES, input_specs
 from benchpub.study.values import Id, Model, TableName, Text
 
 Value = TypeVar("Value")
@@ -38,9 +38,9 @@ class TextColumn(NamedTuple):
 
 
 def text_columns(config: StudyConfig, tables: Mapping[TableName, Table]) -> Iterator[TextColumn]:
+    specs = input_specs(config.columns)
     for table_name, table in tables.items():
-        spec = INPUT_TABLES[table_name].with_declared(config.columns.get(table_name, {}))
-        for name, column in spec.columns.items():
+        for name, column in specs[table_name].columns.items():
             is_id = column.annotation == Id or (table_name == "runs" and name in config.setting)
             cells = table.data[name]
             if column.annotation in (Id, Text) and cells.null_count < len(cells):

@@ -12,10 +12,9 @@ from benchpub.privacy.redactor import MARKERS, TERM, Finding, Redactor, merged, 
 from benchpub.reading import markdown_syntax as syntax
 from benchpub.reading.documents import read_text
 from benchpub.reading.privacy_report import PrivacyReport
-from benchpub.study.loaded import SourcePage
+from benchpub.study.loaded import PAGES_FOLDER, STUDY_SCHEME, SourcePage
 from benchpub.study.problems import Place, StudyError
 
-FOLDER = "site_src"
 _OUTSIDE_STRINGS = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|[^"'\n]""")
 
 
@@ -35,11 +34,13 @@ def read_pages(
             continue
         text = _without_hidden(text, file, report)
         text = _with_study_links(text, file, root, refer)
-        pages.append(SourcePage(file.removeprefix(f"{FOLDER}/"), _redacted(text, file, redactor, report)))
+        pages.append(
+            SourcePage(file.removeprefix(f"{PAGES_FOLDER}/"), _redacted(text, file, redactor, report))
+        )
     return pages
 
 
-def _page_files(root: Path, report: PrivacyReport, folder: str = FOLDER) -> Iterator[str]:
+def _page_files(root: Path, report: PrivacyReport, folder: str = PAGES_FOLDER) -> Iterator[str]:
     path = root / folder
     if path.is_symlink():
         report.dropped(Place(folder), "symbolic link")
@@ -86,10 +87,10 @@ def _with_study_links(text: str, file: str, root: Path, refer: Callable[[str, Pl
         path = posixpath.normpath(
             posixpath.join(posixpath.dirname(file), unquote(re.sub(r"\\(?=\W|_)", "", target)))
         )
-        is_page = path.startswith(f"{FOLDER}/") and path.lower().endswith(".md")
+        is_page = path.startswith(f"{PAGES_FOLDER}/") and path.lower().endswith(".md")
         # Any other target is a page or a download of the site's, and is for the link checker to judge.
         if not is_page and os.path.isfile(root / path) and refer(path, place(start)):  # noqa: PTH113
-            links.append(Finding(start, start + len(target), "link", f"study:{quote(path)}"))
+            links.append(Finding(start, start + len(target), "link", STUDY_SCHEME + quote(path)))
     return replace_findings(text, links, lambda link: link.value)
 
 
@@ -98,7 +99,7 @@ def _redacted(text: str, file: str, redactor: Redactor, report: PrivacyReport) -
         prose = syntax.without_code(text)
         # A call's name and keywords are ours. Its strings are ids, and change as they do in the tables.
         calls = [Finding(*call.span(), "call", call[0]) for call in syntax.CALL.finditer(prose)]
-        calls += [Finding(*ours.span(), "scheme", ours[0]) for ours in re.finditer("study:", prose)]
+        calls += [Finding(*ours.span(), "scheme", ours[0]) for ours in re.finditer(STUDY_SCHEME, prose)]
         exposed = replace_findings(text, sorted(calls), _strings_only)
         if not (found := merged(redactor.find(exposed))):
             break

@@ -12,7 +12,7 @@ from benchpub.publish.contents import navigation, press_for, prose_outputs
 from benchpub.publish.manuscript import Manuscript, open_manuscript
 from benchpub.publish.press import Ledger, Press, Write
 from benchpub.reading.privacy_report import PrivacyReport
-from benchpub.reading.source_pages import FOLDER, read_pages
+from benchpub.reading.source_pages import read_pages
 from benchpub.study.loaded import SourcePage
 from benchpub.study.problems import Problem, Problems, StudyError
 
@@ -55,7 +55,7 @@ class Edition:
             press.publish((out for out in outputs if out.path != OVERVIEW or OVERVIEW in wanted), ledger)
         if problems.has_errors:
             raise StudyError(manuscript.messages)
-        rendered = {f"{FOLDER}/{page.source.path}" for page in fresh}
+        rendered = {page.source.file for page in fresh}
         kept = [problem for problem in self.problems if problem.place.file not in rendered]
         return Edition(manuscript, press, stored, list(dict.fromkeys(kept + manuscript.messages)))
 

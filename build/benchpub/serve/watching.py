@@ -6,10 +6,10 @@ from pathlib import Path
 
 from watchfiles import watch
 
-from benchpub.reading.source_pages import FOLDER as PAGES_FOLDER
 from benchpub.reading.terms import PRIVATE_FOLDER, TERMS_FILE
 from benchpub.serve.server import Server
 from benchpub.study.config import CONFIG_FILE
+from benchpub.study.loaded import PAGES_FOLDER
 from benchpub.study.problems import Place, StudyError
 from benchpub.theme import settings
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from benchpub.reading.source_pages import FOLDER as PAGES_FOLDER
 from benchpub.reading.terms import TERMS_FILE
 from benchpub.serve.edition import Edition, SupersededError, make_edition
+from benchpub.study.loaded import PAGES_FOLDER
 from benchpub.study.problems import Place, Problem, StudyError
 
 PAUSE_AFTER_PROSE = 1.0

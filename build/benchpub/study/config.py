@@ -92,3 +92,8 @@ class StudyConfig(Model):
     privacy: Privacy = Field(default_factory=Privacy)
     mappings: dict[Id, ColumnMapping] = Field({}, description="For `benchpub import table`. Never published.")
     exported: bool = Field(False, description="Set in a download: its derived figures are checked, not read.")
+
+    @property
+    def units(self) -> set[str]:
+        """All that the study counts costs in."""
+        return {self.unit, *(experiment.unit for experiment in self.experiments if experiment.unit)}

@@ -14,6 +14,10 @@ from benchpub.study.experiment import Amendment
 from benchpub.study.problems import Place
 from benchpub.study.values import TableName
 
+PAGES_FOLDER = "site_src"
+STUDY_SCHEME = "study:"
+"""Reading rewrites a page's link to one of the study's files as this and the file's `source`."""
+
 Indices = NDArray[np.int64]
 FrozenKind = Literal["material", "rubric", "reference"]
 
@@ -59,6 +63,10 @@ class SourcePage:
     path: str
     """Within site_src, such as `method.md`."""
     markdown: str
+
+    @property
+    def file(self) -> str:
+        return f"{PAGES_FOLDER}/{self.path}"
 
 
 @dataclass(frozen=True)

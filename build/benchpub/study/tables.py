@@ -126,6 +126,11 @@ PUBLISHED_TABLES: dict[str, TableSpec] = {
 }
 
 
+def input_specs(declared: Mapping[TableName, Mapping[str, ColumnKind]]) -> dict[TableName, TableSpec]:
+    """Every table that an author supplies, with the study's declared columns (`StudyConfig.columns`)."""
+    return {name: spec.with_declared(declared.get(name, {})) for name, spec in INPUT_TABLES.items()}
+
+
 def published_specs(declared: Mapping[TableName, Mapping[str, ColumnKind]]) -> dict[str, TableSpec]:
     """Every published table, with the study's declared columns (`StudyConfig.columns`)."""
     return PUBLISHED_TABLES | {

@@ -1,10 +1,11 @@
 """Text, truth values and words from a fixed list."""
 
 import re
+from typing import get_args
 
 from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.study.tables import Column
-from benchpub.study.values import tidy
+from benchpub.study.values import Verdict, tidy
 
 _NOT_APPLICABLE = ("n/a", "#n/a")
 # Terminal colours, padding, zero-width spaces and the byte-order marks of joined files.
@@ -51,8 +52,7 @@ def spell_choice(text: str, column: Column) -> str | None:
 
 def is_verdict(text: str) -> bool:
     word = _word(text)
-    verdicts = ("pass", "fail", "blocked", "untested", "not-required")
-    return any(word == verdict or word in _SYNONYMS.get(verdict, ()) for verdict in verdicts)
+    return any(word == verdict or word in _SYNONYMS.get(verdict, ()) for verdict in get_args(Verdict))
 
 
 def _word(text: str) -> str:

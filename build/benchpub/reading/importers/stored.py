@@ -17,7 +17,7 @@ from benchpub.reading.tables import find_table, read_table
 from benchpub.study.config import StudyConfig
 from benchpub.study.loaded import Table
 from benchpub.study.problems import Problems
-from benchpub.study.tables import INPUT_TABLES, TableSpec
+from benchpub.study.tables import TableSpec, input_specs
 from benchpub.study.values import TableName
 
 Cells = dict[str, str]
@@ -108,10 +108,9 @@ class StoredTable:
 
 
 def read_stored(root: Path, name: TableName, config: StudyConfig, problems: Problems) -> StoredTable:
-    spec = INPUT_TABLES[name].with_declared(config.columns.get(name, {}))
-    units = {config.unit, *(experiment.unit for experiment in config.experiments if experiment.unit)}
+    spec = input_specs(config.columns)[name]
     path = find_table(root, spec.name, problems)
-    found = path and read_table(path, path.relative_to(root).as_posix(), spec, problems, units=units)
+    found = path and read_table(path, path.relative_to(root).as_posix(), spec, problems, units=config.units)
     return StoredTable(spec, path, *found) if found else StoredTable(spec)
 
 
