@@ -58,6 +58,7 @@ def command(
       benchpub import junit report.xml --model "Model A" --cost 1.20 --unit USD --into my-study
       benchpub import table results.xlsx --column model=System --check-columns 'T*' --into my-study
     """
+    from benchpub.method.display import counted
     from benchpub.reading.importers.batch import Options
     from benchpub.reading.importers.importing import import_files
 
@@ -67,5 +68,5 @@ def command(
         outcome, notes = import_files(form, paths, into, Options(**options, table=table_options), progress)
     show_problems(notes)
     counts = {"added": outcome.added, "replaced": outcome.replaced, "already there": outcome.unchanged}
-    done = [f"{len(runs):,} run{'s' * (len(runs) != 1)} {what}" for what, runs in counts.items() if runs]
+    done = [f"{counted(len(runs), 'run')} {what}" for what, runs in counts.items() if runs]
     click.echo(f"{', '.join(done) or 'Nothing added'}.")

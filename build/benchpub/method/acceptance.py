@@ -7,6 +7,7 @@ from benchpub.method.outcomes import Outcome, checks_with
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Score, Scoring
 from benchpub.method.stated import Stated
+from benchpub.study.problems import first_few
 
 NAMED_CHECKS = 8
 
@@ -45,8 +46,7 @@ def _critical_not_shown(scoring: Scoring, score: Score, vouched: bool | None) ->
         return
     if score.source == "derived" or _critical_not_passed(scoring, score):
         names = [check.id for check in scoring.checks(_critical_not_passed(scoring, score))]
-        rest = f" and {len(names) - NAMED_CHECKS:,} more" if len(names) > NAMED_CHECKS else ""
-        yield f"Critical checks not passed on {scoring.rubric.name}: {', '.join(names[:NAMED_CHECKS])}{rest}"
+        yield f"Critical checks not passed on {scoring.rubric.name}: {first_few(names, NAMED_CHECKS)}"
     elif vouched is None and not _full_marks(scoring, score):
         yield f"A total on {scoring.rubric.name} cannot show that every critical check passed"
 

@@ -38,7 +38,7 @@ def _number(numerator: int, denominator: int, least_decimals: int) -> str:
 
 
 def amount(value: Fraction | None, unit: str) -> str:
-    """A cost without its unit's name, for a column whose heading has it."""
+    """A cost's digits alone."""
     return number(value, least_decimals=2 if unit in CURRENCY_SIGNS else 0)
 
 
@@ -47,6 +47,11 @@ def cost(value: Fraction | None, unit: str) -> str:
         return UNKNOWN
     sign = CURRENCY_SIGNS.get(unit)
     return f"{sign}{amount(value, unit)}" if sign else f"{amount(value, unit)} {unit}"
+
+
+def bare(value: Fraction | None, unit: str) -> str:
+    """A cost with its currency's sign, but without the name of a unit that a heading gives."""
+    return cost(value, unit) if unit in CURRENCY_SIGNS else amount(value, unit)
 
 
 def percent(share: Fraction | float | None) -> str:

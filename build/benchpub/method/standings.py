@@ -18,6 +18,7 @@ from benchpub.method.runs import Run
 from benchpub.method.scoring import Score, Scoring
 from benchpub.method.statistics import wilson
 from benchpub.method.summaries import Summary
+from benchpub.method.tallies import earned
 
 
 class Standing(NamedTuple):
@@ -39,6 +40,11 @@ class Standing(NamedTuple):
     @property
     def reported(self) -> bool:
         return any(score.source == "reported" for score in self.scores)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Its interval, or without one its score at both ends."""
+        return self.interval or (float(self.score), float(self.score))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +72,11 @@ class Standings:
         return f"{display.number(row.score * maximum)} of {display.number(maximum)}"
 
     @property
+    def leaders(self) -> list[Standing]:
+        """Those that share first place."""
+        return [row for row in self.rows if row.rank == 1]
+
+    @property
     def frontier(self) -> list[Standing]:
         """Cheapest first."""
         return [row for row in reversed(self.rows) if row.on_frontier]
@@ -78,7 +89,7 @@ class Standings:
         """Whether the data tell two rows apart: by a paired test, else by intervals, else by any gap."""
         if test := self.paired_test(self.rows.index(one), self.rows.index(other)):
             return test.separates and (test.wins > test.losses) == (one.rank < other.rank)
-        lower, higher = sorted(row.interval or (float(row.score),) * 2 for row in (one, other))
+        lower, higher = sorted(row.bounds for row in (one, other))
         return lower[1] < higher[0]
 
     def paired_tests(self) -> list[tuple[Standing, Standing, PairedTest]]:
@@ -109,7 +120,7 @@ def _standing(scoring: Scoring, summary: Summary, is_rate: bool) -> Standing | N
     for run in summary.completed:
         if card := run.finals.get(scoring.rubric.id):
             score = card.score
-            value = score.rate if is_rate else score.passed if score.points is None else score.points
+            value = score.rate if is_rate else earned(score)
             scored += [] if value is None else [(run, score, value)]
     value = mean([value for *_, value in scored])
     if value is None:
@@ -149,7 +160,7 @@ def _with_ranks(rows: list[Standing], results: TaskResults | None, sign: int) ->
 
 def _separated_by_intervals(rows: list[Standing], sign: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For each row, how many lie wholly above it, and how many wholly below."""
-    spans = np.sort(-sign * np.array([row.interval or (float(row.score),) * 2 for row in rows]))
+    spans = np.sort(-sign * np.array([row.bounds for row in rows]))
     lows, highs = spans[:, 0], spans[:, 1]
     return len(rows) - np.searchsorted(np.sort(lows), highs, "right"), np.searchsorted(np.sort(highs), lows)
 

@@ -69,19 +69,14 @@ def spend_unit(unit: str) -> str:
     return f"{unit}, in no mean" if unit_of(unit) else "in no mean"
 
 
-def amount(value: Fraction, unit: str) -> str:
-    """A cost under a heading that has `unit_of`."""
-    return display.amount(value, unit) if unit_of(unit) else display.cost(value, unit)
-
-
 def amount_cell(value: Fraction | None, unit: str, below: str | None = None) -> Cell | None:
-    return None if value is None else figure(amount(value, unit), value, below)
+    return None if value is None else figure(display.bare(value, unit), value, below)
 
 
 def cost_text(cost: Cost) -> str:
     if cost.amount is None or cost.at_least or cost.source == "estimated":
         return str(cost)
-    return amount(cost.amount, cost.unit)
+    return display.bare(cost.amount, cost.unit)
 
 
 def cost_cell(cost: Cost) -> Cell:
@@ -98,7 +93,7 @@ def mean_cell(summary: Summary) -> Cell:
     if summary.mean is None:
         return unknown(clipped(summary.unknown_reason or "", LONGEST_IN_A_CELL))
     plain = summary.complete and not summary.estimated
-    shown = amount(summary.mean, summary.unit) if plain else str(summary)
+    shown = display.bare(summary.mean, summary.unit) if plain else str(summary)
     return _qualified(shown, summary.mean, partial=not summary.complete)
 
 

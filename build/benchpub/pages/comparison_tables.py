@@ -121,7 +121,7 @@ def _side(summary: Summary) -> Cell | None:
 def _difference(comparison: Comparison) -> Cell:
     if comparison.difference is None:
         return unknown(comparison.cost_caveat)
-    shown, caveat = cells.amount(comparison.difference, comparison.lower.unit), comparison.cost_caveat
+    shown, caveat = display.bare(comparison.difference, comparison.lower.unit), comparison.cost_caveat
     return figure(shown, comparison.difference, caveat, partial=caveat is not None)
 
 

@@ -169,8 +169,7 @@ def _names(rows: Iterable[Standing]) -> Markup:
 
 
 def _leaders(standings: Standings) -> Markup:
-    first = [row for row in standings.rows if row.rank == 1]
-    return say("{} scored best, at {}.", _names(first), standings.show(first[0]))
+    return say("{} scored best, at {}.", _names(standings.leaders), standings.show(standings.rows[0]))
 
 
 def _along_frontier(standings: Standings, among: str) -> tuple[Markup, Markup]:

@@ -6,7 +6,7 @@ from benchpub.method import display
 from benchpub.method.groups import Group
 from benchpub.method.report import Headline
 from benchpub.pages import labels
-from benchpub.pages.cells import amount, sample
+from benchpub.pages.cells import sample
 from benchpub.pages.findings import main_standings
 from benchpub.pages.labels import key_figure
 from benchpub.pages.markup import listed
@@ -37,7 +37,7 @@ def best_score(group: Group) -> str | None:
     return key_figure(
         f"{label} on {rubric.name}" if len(group.scorings) > 1 else label,
         standings.show(best),
-        listed([row.summary.name for row in standings.rows if row.rank == 1], most=2),
+        listed([row.summary.name for row in standings.leaders], most=2),
         interval and f"95% interval {interval}, on {display.counted(best.tasks or 0, 'task')}",
         "Lower is better" if rubric.lower_is_better else None,
         "A reported total" if best.reported else None,
@@ -61,7 +61,9 @@ def _mean(group: Group) -> str | None:
         return None
     if summary.lowest is None:
         return labels.mean_figure(summary, summary.unknown_reason)
-    spread = f"Range {amount(summary.lowest, group.unit)} to {display.cost(summary.highest, group.unit)}"
+    spread = (
+        f"Range {display.bare(summary.lowest, group.unit)} to {display.cost(summary.highest, group.unit)}"
+    )
     shown = summary.lowest != summary.highest and not summary.at_least
     return labels.mean_figure(
         summary, labels.mean_basis(summary), spread * shown, labels.cost_includes(group)

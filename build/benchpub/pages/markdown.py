@@ -16,6 +16,7 @@ from benchpub.pages.markdown_calls import Bind, bind_calls, call_rule
 from benchpub.pages.markdown_links import LinkResolver, render_unshown_image
 from benchpub.pages.markdown_outline import anchor_headings, sections
 from benchpub.pages.markdown_tokens import html_token, plain_text
+from benchpub.pages.markup import title_from
 from benchpub.pages.page import Page
 from benchpub.pages.paths import markdown_page
 from benchpub.study.loaded import SourcePage, StudyFile
@@ -41,7 +42,7 @@ def render_page(
     title = next((heading.text for heading in headings if heading.level == 1), None)
     body = parser.renderer.render(list(_with_styled_tables(tokens)), parser.options, {})
     if not title:
-        title = _title_from_name(path)
+        title = title_from(posixpath.basename(path).removesuffix(".html"))
         body = f"<h1>{escape(title)}</h1>\n{body}"
     search = sections(tokens, title)
     return Page(path, title, body, _description(tokens), headings, search, origins=origins)
@@ -67,11 +68,6 @@ def _with_styled_tables(tokens: Sequence[Token]) -> Iterator[Token]:
         yield token
         if token.type == "table_close":
             yield html_token("</div>")
-
-
-def _title_from_name(path: str) -> str:
-    words = posixpath.basename(path).removesuffix(".html").replace("-", " ").replace("_", " ")
-    return words[:1].upper() + words[1:]
 
 
 def _description(tokens: Sequence[Token]) -> str | None:

@@ -76,6 +76,11 @@ def capitalised(text: str | None) -> str | None:
     return text and text[0].upper() + text[1:]
 
 
+def title_from(name: str) -> str:
+    """For a page or scene that has no title of its own: `my-notes` is "My notes"."""
+    return capitalised(name.replace("-", " ").replace("_", " ")) or ""
+
+
 def facts(pairs: Iterable[tuple[str, str | None]]) -> Markup:
     """Terms with their values. A term without one is left out."""
     rows = "".join([f"<dt>{escape(term)}</dt><dd>{escape(value)}</dd>" for term, value in pairs if value])

@@ -91,7 +91,7 @@ def rubrics_table(group: Group, hrefs: Mapping[str, str]) -> Table | None:
     def best(rubric: Rubric) -> Cell | None:
         if not (standings := ranked.get(rubric.id)):
             return None
-        first = [row.summary.name for row in standings.rows if row.rank == 1]
+        first = [row.summary.name for row in standings.leaders]
         return text(standings.show(standings.rows[0]), listed(first, most=2))
 
     return tabulate(

@@ -125,7 +125,7 @@ def stages_table(group: Group, links: Links) -> Table | None:
         def cell(run: Run) -> Cell | None:
             if not (stages := [stage for stage in run.stages if stage.name == name]):
                 return None
-            added = cells.amount(sum((stage.added for stage in stages[1:]), stages[0].added), unit)
+            added = display.bare(sum((stage.added for stage in stages[1:]), stages[0].added), unit)
             times = f" in {len(stages):,} readings" if stages[1:] else ""
             return cells.amount_cell(stages[-1].cumulative, unit, f"+{added}{times}")
 

@@ -59,7 +59,7 @@ def _readings(summary: Summary, links: Links) -> Cell | None:
         shown: str = _each_cost(sorted(summary.costs.runs, key=lambda run: run.cost.amount or 0), links)
     else:
         shown = (
-            f"{cells.amount(summary.lowest, summary.unit)} to {cells.amount(summary.highest, summary.unit)}"
+            f"{display.bare(summary.lowest, summary.unit)} to {display.bare(summary.highest, summary.unit)}"
         )
         shown = f"at least {shown}" if summary.at_least else shown
     return figure(shown, summary.lowest, partial=not summary.complete)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from benchpub.method.runs import setting_name
 from benchpub.pages import paths
+from benchpub.pages.markup import title_from
 from benchpub.study.experiment import Scene, Screenshot, Showcase
 from benchpub.study.loaded import Study, StudyFile
 
@@ -55,8 +56,7 @@ def pairs_of(study: Study, showcase: Showcase) -> list[Pair]:
 
 
 def _view(scene: Scene) -> SceneView:
-    words = scene.id.replace("-", " ").replace("_", " ")
-    return SceneView(f"scene-{paths.slug(scene.id)}", scene.title or words[:1].upper() + words[1:])
+    return SceneView(f"scene-{paths.slug(scene.id)}", scene.title or title_from(scene.id))
 
 
 def _pictures(study: Study, shots: Sequence[Screenshot], scenes: dict[str, SceneView]) -> Iterator[Picture]:

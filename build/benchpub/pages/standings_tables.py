@@ -92,7 +92,7 @@ def interval_text(row: Standing) -> str | None:
 def _per_task(row: Standing) -> Cell | None:
     summary = row.summary
     cell = cells.average_cell(
-        summary.average(lambda run: run.cost.per_task), partial(cells.amount, unit=summary.unit)
+        summary.average(lambda run: run.cost.per_task), partial(display.bare, unit=summary.unit)
     )
     return (
         cell._replace(certainty="bp-partial")

@@ -9,6 +9,7 @@ from benchpub.method.report import ExperimentReport
 from benchpub.pages import paths
 from benchpub.pages.downloads import downloads_page
 from benchpub.pages.generated import Job, result_jobs
+from benchpub.pages.labels import experiment_title
 from benchpub.pages.materials import material_outputs
 from benchpub.pages.overview import overview_outputs
 from benchpub.pages.page import NavItem, Page
@@ -47,8 +48,7 @@ def navigation(manuscript: Manuscript) -> list[NavItem]:
 def _nav_item(experiment: ExperimentReport) -> NavItem:
     spec = experiment.spec
     children = (NavItem("Showcase", paths.showcase_page(spec.id)),) if spec.showcase else ()
-    needs_label = spec.demonstration and "demonstration" not in spec.name.lower()
-    return NavItem(spec.name + " (demonstration)" * needs_label, paths.experiment_page(spec.id), children)
+    return NavItem(experiment_title(spec), paths.experiment_page(spec.id), children)
 
 
 def publish_all(manuscript: Manuscript, press: Press, progress: Progress) -> Ledger:

@@ -20,7 +20,7 @@ from benchpub.reading.source_pages import read_pages
 from benchpub.reading.study_files import Inspector
 from benchpub.study.config import CONFIG_FILE, Privacy, StudyConfig
 from benchpub.study.loaded import SourcePage, StudyFile, Table
-from benchpub.study.problems import Place, Problems, StudyError
+from benchpub.study.problems import Place, Problems, StudyError, first_few
 from benchpub.study.values import TableName
 
 NAMED_COLUMNS = 20
@@ -109,8 +109,7 @@ def _note_dropped(file: str, names: Sequence[str], report: PrivacyReport) -> Non
     for name in names:
         report.dropped(Place(file, column=name), "not declared")
     if names:
-        more = f" and {len(names) - NAMED_COLUMNS:,} more" if len(names) > NAMED_COLUMNS else ""
-        message = f"Dropped, as they are not declared: {', '.join(names[:NAMED_COLUMNS])}{more}."
+        message = f"Dropped, as they are not declared: {first_few(names, NAMED_COLUMNS)}."
         fix = "To publish a column, list it under columns in study.yml."
         report.problems.note("dropped-columns", Place(file), message, fix)
 

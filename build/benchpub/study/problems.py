@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -114,6 +114,12 @@ class Problems:
         for group, kept in self._kept.items():
             yield from kept[:-1]
             yield replace(kept[-1], more=self._folded[group])
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """As in "a, b and 9 more"."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:

@@ -1,5 +1,6 @@
 """Each original beside its repeat."""
 
+from benchpub.method import display
 from benchpub.method.repeats import Pair, Repeats
 from benchpub.pages.charts import wording
 from benchpub.pages.charts.chart import Chart, Key
@@ -36,6 +37,6 @@ def _row(name: str, pair: Pair, scale: Scale, unit: str) -> Row:
         + mark("diamond", f"{repeat:.1f}%")
         + mark("dot", f"{original:.1f}%")
     )
-    gap = f"range {wording.bare(summary.range, unit)}"
+    gap = f"range {display.bare(summary.range, unit)}"
     described = f"{name}: {pair.original.cost}, then {pair.repeat.cost}, mean {summary}, {gap}"
-    return Row(name, marks, wording.bare(summary.mean, unit), gap, described)
+    return Row(name, marks, display.bare(summary.mean, unit), gap, described)

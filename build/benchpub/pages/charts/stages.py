@@ -79,7 +79,7 @@ def _line(name: str, run: Run, places: list[int], colour: int, unit: str) -> Lin
         for s in dict.fromkeys((first, last))
     )
     described = f"{text.shorten(name, 400)}: {', then '.join(told)}{', spend only' * (not run.counted)}"
-    total = wording.bare(last.cumulative, unit) + ", spend only" * (not run.counted)
+    total = display.bare(last.cumulative, unit) + ", spend only" * (not run.counted)
     classes = f"bp-series-{colour}{' bp-spent' * (not run.counted)}"
     return Line(name, total, wording.spread(readings, MOST_STAGES), classes, described)
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import TypeVar
 
 from benchpub.method import display
@@ -24,16 +23,11 @@ def scope(group: Group) -> str:
     return place(group) + includes
 
 
-def bare(value: Fraction | None, unit: str) -> str:
-    """A cost with its currency sign, but without the name of a unit that the subtitle gives."""
-    return display.cost(value, unit) if unit in display.CURRENCY_SIGNS else display.amount(value, unit)
-
-
 def split_mean(summary: Summary) -> tuple[str, str]:
     """A mean, and what limits it."""
     whole = display.cost(summary.mean, summary.unit)
     before, _, limits = str(summary).partition(whole)
-    return before + bare(summary.mean, summary.unit), limits.strip(" ()")
+    return before + display.bare(summary.mean, summary.unit), limits.strip(" ()")
 
 
 def run_names(runs: Sequence[Run]) -> list[str]:

@@ -19,7 +19,7 @@ from benchpub.reading.importers.target import Target
 from benchpub.reading.tables import FORMATS
 from benchpub.reading.wording import complaint, quoted
 from benchpub.study.config import ColumnMapping
-from benchpub.study.problems import Place, Problems, StudyError, did_you_mean
+from benchpub.study.problems import Place, Problems, StudyError, did_you_mean, first_few
 from benchpub.study.question import QuestionError
 
 HEADERS_SHOWN = 40
@@ -141,5 +141,4 @@ def _tell(shaped: Shaped, plan: Plan, withheld: Sequence[str], problems: Problem
 
 
 def _listed(headers: Sequence[str]) -> str:
-    more = f" and {len(headers) - HEADERS_SHOWN:,} more" if len(headers) > HEADERS_SHOWN else ""
-    return ", ".join(map(quoted, headers[:HEADERS_SHOWN])) + more
+    return first_few(list(map(quoted, headers)), HEADERS_SHOWN)
