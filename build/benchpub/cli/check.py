@@ -40,4 +40,4 @@ def command(study: Path, as_json: bool) -> None:
     else:
         show_problems(problems)
         click.echo(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}.")
-    click.get_current_context().exit(1 if errors else 0)
+    raise click.exceptions.Exit(1 if errors else 0)

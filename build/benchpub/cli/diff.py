@@ -1,5 +1,3 @@
-"""benchpub diff"""
-
 import click
 
 from benchpub.cli.site_argument import site_location

@@ -1,5 +1,3 @@
-"""benchpub import"""
-
 import math
 from pathlib import Path
 from typing import Any

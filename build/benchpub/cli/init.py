@@ -1,5 +1,3 @@
-"""benchpub init"""
-
 from pathlib import Path
 
 import click

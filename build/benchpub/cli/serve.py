@@ -1,11 +1,10 @@
-"""benchpub serve"""
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from benchpub.cli.output import show_problems
+from benchpub.cli.study_argument import study_argument
 
 if TYPE_CHECKING:
     from benchpub.serve.server import Server
@@ -15,7 +14,7 @@ USUAL_PORT = 8000
 
 
 @click.command("serve", short_help="Preview a study, and build it again on every save.")
-@click.argument("study", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@study_argument
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

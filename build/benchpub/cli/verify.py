@@ -1,5 +1,3 @@
-"""benchpub verify"""
-
 import click
 
 from benchpub.cli.output import progress_bar

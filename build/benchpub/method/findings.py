@@ -27,10 +27,6 @@ class Findings(NamedTuple):
     left_out: tuple[Summary, ...]
     """Settings with counted runs whose cost is unknown or partly known."""
 
-    @property
-    def bought_more(self) -> tuple[Dearer, ...]:
-        return tuple(dearer for dearer in self.dearer if dearer.effect in ("more", "trade-off"))
-
 
 def findings_of(scorings: Sequence[Scoring], settings: Sequence[Summary]) -> Findings | None:
     """`settings` come cheapest first. None where fewer than two can be compared."""

@@ -9,7 +9,7 @@ import orjson
 from benchpub.method import display
 from benchpub.method.comparisons import Comparison
 from benchpub.method.groups import Group
-from benchpub.method.report import ExperimentReport, Report
+from benchpub.method.report import ExperimentReport
 from benchpub.method.summaries import Summary
 from benchpub.pages import paths
 from benchpub.pages.compare_data import compare_data
@@ -28,7 +28,7 @@ def compare_link(group: Group, a: str | None = None, b: str | None = None) -> st
     return f"{_stem(group)}.html#{state}" if state else f"{_stem(group)}.html"
 
 
-def compare_outputs(report: Report, experiment: ExperimentReport) -> Iterator[Page | Output]:
+def compare_outputs(experiment: ExperimentReport) -> Iterator[Page | Output]:
     for group in experiment.groups:
         if path := compare_link(group):
             # A page opened from disk may load a script, but fetch nothing.

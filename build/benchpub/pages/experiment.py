@@ -48,7 +48,7 @@ def experiment_outputs(report: Report, experiment: ExperimentReport) -> Iterator
     yield from draft.files()
     for group in apart:
         yield from _group_outputs(report, experiment, group)
-    yield from compare_outputs(report, experiment)
+    yield from compare_outputs(experiment)
 
 
 def _write_opening(draft: Draft, experiment: ExperimentReport) -> None:

@@ -1,4 +1,4 @@
-"""Tables with a row for each setting of a cohort or pool, or for each pair of them."""
+"""The table with a row for each setting of a cohort or pool."""
 
 from collections.abc import Sequence
 

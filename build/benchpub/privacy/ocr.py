@@ -57,7 +57,7 @@ class Reader:
         from PIL import Image
 
         tile = frame.crop((left, top, min(left + TILE, frame.width), min(top + TILE, frame.height)))
-        if all(darkest == lightest for darkest, lightest in tile.getextrema()):  # type: ignore[misc]
+        if tile.getcolors(maxcolors=1):  # It is blank.
             return
         # The detector would enlarge a small or narrow image until it is slow, and its letters too large.
         canvas = Image.new("RGB", (max(tile.width, 736), max(tile.height, 736)), tile.getpixel((0, 0)))

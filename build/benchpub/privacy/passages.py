@@ -110,7 +110,7 @@ def _lines(data: bytes, offset: int) -> Span:
 def _yaml_texts(document: str) -> list[str]:
     import yaml
 
-    tokens = yaml.scan(document, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    tokens = yaml.scan(document, yaml.CSafeLoader)
     comments = re.findall(r"(?m)^ *#.*", document)
     return [*comments, *(token.value for token in tokens if isinstance(token, yaml.ScalarToken))]
 

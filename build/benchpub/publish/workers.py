@@ -28,25 +28,25 @@ def share(work: Work[T], jobs: int, workers: int) -> list[T]:
         return [work(iter(range(jobs)))]
     context = multiprocessing.get_context("fork")
     counter = context.Value("q", 1)
-    helpers = []
+    children = []
     try:
         for _ in range(workers - 1):
             receiver, sender = context.Pipe(duplex=False)
-            helper = context.Process(
-                target=_help, args=(work, _claim(counter, jobs, os.getpid()), receiver, sender)
+            child = context.Process(
+                target=_work_and_send, args=(work, _claim(counter, jobs, os.getpid()), receiver, sender)
             )
-            helper.start()
+            child.start()
             sender.close()
-            helpers.append((helper, receiver))
-        return [work(chain([0], _claim(counter, jobs, None))), *(_result(pipe) for _, pipe in helpers)]
+            children.append((child, receiver))
+        return [work(chain([0], _claim(counter, jobs, None))), *(_result(pipe) for _, pipe in children)]
     finally:
-        for helper, _ in helpers:
-            helper.kill()
-            helper.join()
+        for child, _ in children:
+            child.kill()
+            child.join()
 
 
 def _claim(counter: "Synchronized[int]", jobs: int, parent: int | None) -> Iterator[int]:
-    # A helper whose build was killed stops by itself, even if the build died holding the lock.
+    # A worker whose build was killed stops by itself, even if the build died holding the lock.
     while parent in (None, os.getppid()):
         if counter.get_lock().acquire(timeout=1):
             job = counter.value
@@ -57,7 +57,7 @@ def _claim(counter: "Synchronized[int]", jobs: int, parent: int | None) -> Itera
             yield job
 
 
-def _help(work: Work[T], jobs: Iterator[int], receiver: Connection, sender: Connection) -> None:
+def _work_and_send(work: Work[T], jobs: Iterator[int], receiver: Connection, sender: Connection) -> None:
     receiver.close()
     try:
         try:
@@ -68,9 +68,9 @@ def _help(work: Work[T], jobs: Iterator[int], receiver: Connection, sender: Conn
         os._exit(0)
 
 
-def _result(pipe: Connection) -> T:  # type: ignore[type-var]
+def _result(pipe: "Connection[object, T | Exception]") -> T:
     try:
-        result: T | Exception = pipe.recv()
+        result = pipe.recv()
     except EOFError:
         raise OSError(0, "a worker was killed, perhaps for lack of memory") from None
     if isinstance(result, Exception):

@@ -33,13 +33,8 @@ class Fault(Exception):
     def __init__(
         self, column: str, message: str, advice: str, name: str = "", known: Iterable[str] = ()
     ) -> None:
-        self.column, self.message, self._advice, self._name, self._known = (
-            column,
-            message,
-            advice,
-            name,
-            known,
-        )
+        self.column, self.message = column, message
+        self._advice, self._name, self._known = advice, name, known
 
     @cached_property
     def fix(self) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import NamedTuple, TypeVar, cast, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -64,7 +64,7 @@ def _map_config(
     value: Value, change: Callable[[str, str | None, str], str], key: str = "", space: str | None = None
 ) -> Value:
     """Pass each text of the author's through `change`, with its space of ids and its key."""
-    new: Any = value
+    new: object = value
     if isinstance(value, str):
         new = change(value, space, key)
     elif isinstance(value, tuple):
@@ -81,7 +81,7 @@ def _map_config(
         }
         if any(update[name] != getattr(value, name) for name in update):
             new = value.model_copy(update=update)
-    return new  # type: ignore[no-any-return]
+    return cast(Value, new)
 
 
 @cache

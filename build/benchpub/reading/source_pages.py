@@ -45,7 +45,7 @@ def _page_files(root: Path, report: PrivacyReport, folder: str = PAGES_FOLDER) -
     if path.is_symlink():
         report.dropped(Place(folder), "symbolic link")
         report.problems.warn("link", Place(folder), "This is a symbolic link, and is not published.")
-    elif os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK):  # noqa: PTH112
+    elif os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK):  # noqa: PTH112 (Path.is_dir can raise)
         for name in sorted(each.name for each in path.iterdir() if not each.name.startswith(".")):
             yield from _page_files(root, report, f"{folder}/{name}")
     elif path.suffix.lower() == ".md":

@@ -21,16 +21,16 @@ class Box(NamedTuple):
     height: float
 
 
-class Place(NamedTuple):
+class Offset(NamedTuple):
     side: int
     """Whether the label runs to the right of the point, to its left, or is centred."""
     rise: int
     """A label that is not level with its point has a line to it."""
 
 
-LEVEL = (Place(1, 0), Place(-1, 0))
-NEAR = (*LEVEL, *(Place(side, rise) for side in (0, 1, -1) for rise in (-21, 21)))
-ANYWHERE = (*NEAR, *(Place(side, rise) for rise in (-39, 39, -57, 57) for side in (0, 1, -1)))
+LEVEL = (Offset(1, 0), Offset(-1, 0))
+NEAR = (*LEVEL, *(Offset(side, rise) for side in (0, 1, -1) for rise in (-21, 21)))
+ANYWHERE = (*NEAR, *(Offset(side, rise) for rise in (-39, 39, -57, 57) for side in (0, 1, -1)))
 
 
 class _Layer:
@@ -63,7 +63,7 @@ class Board:
         for (x, y), (next_x, next_y) in pairwise(corners):
             self._ink.take(Box(x, min(y, next_y), next_x - x, abs(next_y - y)))
 
-    def label(self, name: str, x: float, y: float, classes: str, places: Sequence[Place]) -> str:
+    def label(self, name: str, x: float, y: float, classes: str, places: Sequence[Offset]) -> str:
         """Empty where none of the places is free."""
         width = text.width(name)
         for side, rise in places:
