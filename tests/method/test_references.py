@@ -79,3 +79,10 @@ def test_a_runs_table_is_all_that_is_needed(tmp_path):
 def test_a_misnamed_table_is_pointed_out(tmp_path):
     output = cli("check", write_study(tmp_path, runs=[run("r")], verdict=verdicts("r", "p"))).output
     assert "data/verdict.csv: This file is not read. Did you mean verdicts.csv?" in output
+
+
+def test_a_run_named_total_keeps_its_score(tmp_path):
+    totals = [{"run": "a", "points": 1}, {"run": "Total", "points": 2}]
+    found = Derived(tmp_path, runs=[run("a"), run("Total")], scores=totals)
+    assert found.row("scores", run="Total")["points"] == 2
+    assert "Unknown run Total" in refusal(tmp_path, runs=[run("a")], scores=totals)

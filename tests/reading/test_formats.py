@@ -129,7 +129,7 @@ def test_rows_keep_their_lines(read):
         ("runs.csv", CLEAN.replace("model", "models"), 'Did you mean model for the header "models"?'),
         ("runs.csv", CLEAN + "Average,,,1.573,\n", "runs.csv:4: The last row"),
         ("runs.json", '[{"run": "a", "run": "b"}]', 'The key "run" stands twice'),
-        ("runs.json", f"[{RECORDS[0]},\n]", "comma"),
+        ("runs.json", f"[{RECORDS[0]},\n]", "Remove the comma"),
         ("runs.json", f"[{RECORDS[0].replace('1.573', 'NaN')}]", '"NaN" is not a number'),
         ("runs.json", f"[{RECORDS[0].replace('1.573', '[1]')}]", "column cost: Expected a single value"),
         ("runs.json", f"[{RECORDS[1].replace('00e8', 'd83d')}]", "half of a character"),

@@ -1,6 +1,7 @@
 """Text files, and the JSON or YAML in them."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -82,7 +83,8 @@ def _likely_fix(error: json.JSONDecodeError) -> str | None:
     rest = error.doc[error.pos :].lstrip()
     if rest.startswith(("//", "/*", "#", "```")):
         return "JSON has no comments or code fences: remove this one."
-    if rest.startswith(("]", "}")) and error.doc[: error.pos].rstrip().endswith(","):
+    # Python points at the bracket before 3.13, and at the comma since.
+    if re.match(r",\s*[\]}]", error.doc[error.doc.rfind(",", 0, error.pos + 1) :]):
         return "Remove the comma after the last item."
     if error.msg == "Extra data":
         return "A file with one object a line must be named .jsonl."

@@ -81,7 +81,11 @@ def read_table(
     A bad cell is reported and becomes null. `units` are the study's cost units, which a currency
     sign must not contradict. Text in an `exported` table is taken as it stands.
     """
-    sought = Sought(lambda header: _column_for(header, spec, units) is not None, spec.name)
+    sought = Sought(
+        lambda header: _column_for(header, spec, units) is not None,
+        spec.name,
+        may_end_in_totals=spec.name not in ("scores", "readings"),
+    )
     try:
         sheet = read_sheet(path, file, sought, problems)
     except StudyError as error:

@@ -36,12 +36,13 @@ def _recognised(row: Sequence[str], sought: Sought) -> int:
     return sum(map(sought.is_header, {cell for cell in row if cell.lstrip()[:1].isalpha()}))
 
 
-def without_footer(sheet: Sheet, problems: Problems) -> Sheet:
+def without_footer(sheet: Sheet, sought: Sought, problems: Problems) -> Sheet:
     """Leave out closing notes and totals, which would otherwise count as measurements."""
     end = _start_of_notes(sheet)
     if end < len(sheet.lines):
         problems.note("footnotes", sheet.place(end), "From here on the rows were left out as notes.")
-    while end > 1 and (label := _lone_label(sheet, end - 1)) and header_key(label) in _TOTALS | _STATISTICS:
+    summaries = _TOTALS | _STATISTICS if sought.may_end_in_totals else frozenset()
+    while end > 1 and (label := _lone_label(sheet, end - 1)) and header_key(label) in summaries:
         end -= 1
         if header_key(label) in _TOTALS:
             problems.note("totals", sheet.place(end), f"The row {quoted(label)} was left out as a total.")

@@ -53,7 +53,7 @@ def read_workbook(path: Path, file: str, sought: Sought, problems: Problems) -> 
     limits.check_text(sum(map(len, chain.from_iterable(body))), file)
     columns = [pa.array([row[number] for row in body], pa.string()) for number in range(len(rows[index]))]
     sheet = make_sheet(file, rows[index], columns, np.arange(len(body)) + index + 2, index + 1)
-    return without_footer(sheet, problems)
+    return without_footer(sheet, sought, problems)
 
 
 def _inspect(archive: ZipFile, file: str) -> None:
