@@ -35,10 +35,10 @@ def command(site: str, recompute: bool, key: str | None, as_json: bool) -> None:
       benchpub verify site
       benchpub verify https://example.org/report/ --recompute --key minisign.pub
     """
+    from benchpub.integrity import verify_report
     from benchpub.integrity.verify import verify
-    from benchpub.integrity.verify_report import as_json_text, as_text
 
     with progress_bar("Verifying") as progress:
         result = verify(site, recompute=recompute, key=key, progress=progress)
-    click.echo(as_json_text(result) if as_json else as_text(result))
+    click.echo(verify_report.as_json(result) if as_json else verify_report.as_text(result))
     raise click.exceptions.Exit(0 if result.ok else 1)

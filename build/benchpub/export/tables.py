@@ -1,4 +1,4 @@
-"""Every published table, from the report. A figure becomes a float here, and nowhere before."""
+"""Every published table, from the report. Exact figures become floats here."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from benchpub.method.authoring import COLUMN_OF_KIND
 from benchpub.method.calls import BoundFigure, CallError, bind_figure
 from benchpub.method.comparisons import Comparison
 from benchpub.method.groups import Group
@@ -77,7 +78,7 @@ def _runs(report: Report, schema: pa.Schema) -> pa.Table:
         "authoring_prompts": [run.prompts.authoring for run in runs],
     }
     if report.study.tables["turns"].data.num_rows:
-        for kind in ("planned", "corrections", "clarifications", "self_reviews"):
+        for kind in COLUMN_OF_KIND.values():
             derived[kind] = [getattr(run.prompts, kind) for run in runs]
         derived["build_seconds_lower"] = [_float(run.build_time.lower) for run in runs]
         derived["build_seconds_upper"] = [_float(run.build_time.upper) for run in runs]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from benchpub.integrity.changes import Change
 from benchpub.integrity.diff import ReleaseDiff, RunDiff
 from benchpub.integrity.findings import printable
+from benchpub.method.display import counted
 from benchpub.study.config import Correction
 
 T = TypeVar("T")
@@ -81,7 +82,7 @@ def _conclusion(diff: ReleaseDiff) -> Iterator[str]:
     if diff.methods[0] != diff.methods[1]:
         yield "The method's version went from {} to {}, which may itself move figures.".format(*diff.methods)
     if undeclared := sum(run.undeclared for run in diff.runs):
-        runs = "1 run" if undeclared == 1 else f"{undeclared:,} runs"
+        runs = counted(undeclared, "run")
         yield f"Published measurements of {runs} changed or vanished without a new correction."
         yield "Restore them, or name the runs under `corrections` in data/study.yml."
     elif any(run.altered for run in diff.runs):

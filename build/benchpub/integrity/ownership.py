@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchpub.integrity.folder import Folder
 from benchpub.integrity.manifest import MANIFEST, SEAL_FILES, parse_manifest
-from benchpub.study.problems import Place, StudyError
+from benchpub.study.problems import Place, StudyError, first_few
 
 SOURCE_FOLDERS = ("data", "site_src", "assets")
 HOSTING_FILES = frozenset(
@@ -16,6 +16,7 @@ HOSTING_FILES = frozenset(
     | {"vercel.json"}
 )
 """At a site's root, these belong to its host or repository, and pass from one build to the next."""
+STRANGERS_NAMED = 5
 _ELSEWHERE = "Choose another folder with --out."
 
 
@@ -70,7 +71,6 @@ def _refuse_strangers(out: Path, ours: Set[str], place: Place) -> None:
     """Deleting such a file would lose it, and keeping it would publish it unchecked."""
     unlisted = Folder(out, HOSTING_FILES).contents.keys() - ours
     if strangers := sorted(path for path in unlisted if not is_litter(path)):
-        more = f" and {len(strangers) - 5:,} more" if len(strangers) > 5 else ""
-        names = ", ".join(map(repr, strangers[:5])) + more
+        names = first_few(list(map(repr, strangers)), STRANGERS_NAMED)
         message = f"The old site holds files that benchpub did not put there, so it is left alone: {names}."
         raise StudyError.at("out", place, message, "Move them away, or choose another folder with --out.")

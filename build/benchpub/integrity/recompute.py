@@ -82,8 +82,10 @@ class _Audit:
         self._record(self._figures(), self._by_rules)
         self._record(copies.package_differences(self.site), self.differences)
         self._record(copies.archive_differences(self.site), self.differences)
-        found = (tuple(dict.fromkeys(each)) for each in (self.differences, self.other_rules))
-        return Recomputation(next(found), next(found), tuple(self.notes), self.values, self.pages)
+        differences, other_rules = (
+            tuple(dict.fromkeys(each)) for each in (self.differences, self.other_rules)
+        )
+        return Recomputation(differences, other_rules, tuple(self.notes), self.values, self.pages)
 
     @property
     def _by_rules(self) -> list[Difference]:

@@ -17,10 +17,11 @@ from benchpub.integrity.swap import exchange
 from benchpub.study.problems import Place, StudyError
 
 LOCK_SECONDS = 600
+_MOUNT_POINT = "A mount point cannot be swapped: build into a folder inside it."
 _FIXES = {
     errno.ENOSPC: "Free some space and build again.",
-    errno.EBUSY: "A mount point cannot be swapped: build into a folder inside it.",
-    errno.EXDEV: "A mount point cannot be swapped: build into a folder inside it.",
+    errno.EBUSY: _MOUNT_POINT,
+    errno.EXDEV: _MOUNT_POINT,
 }
 
 

@@ -25,7 +25,7 @@ _LINE_ENDINGS = (
 )
 
 
-def as_json_text(result: Verification) -> str:
+def as_json(result: Verification) -> str:
     return json.dumps({"ok": result.ok} | asdict(result), indent=2)
 
 
