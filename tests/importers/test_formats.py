@@ -220,3 +220,16 @@ def test_aider_may_list_one_run_on_two_leaderboards(tmp_path):
     boards = [write(tmp_path / f"{name}_leaderboard.yml", AIDER) for name in ("polyglot", "architect")]
     assert "4 runs added" in load("aider", *boards, into=tmp_path).output
     assert "2 runs already there" in load("aider", boards[0], into=tmp_path).output
+
+
+def test_part_of_a_runs_tokens_or_a_trials_costs_is_not_passed_off_as_the_whole(tmp_path):
+    steps = [{"agent_result": {"cost_usd": 0.1}}, {"agent_result": None}]
+    write(tmp_path / "job/a/result.json", trial("a", 1, None, agent_result=None, step_results=steps))
+    write(tmp_path / "job/b/result.json", trial("b", 1, 2))
+    load("harbor", tmp_path / "job", into=tmp_path)
+    counted = {"response": {"tokenUsage": {"total": 9, "prompt": 6, "completion": 3}}}
+    results = [result(0, **counted), result(1, response={"output": "x"})]
+    load("promptfoo", write(tmp_path / "out.json", {"results": {"results": results}}), into=tmp_path)
+    runs = rows(build(tmp_path), "runs")
+    assert [run["input_tokens"] for run in runs] == [None, None]
+    assert [run["cost"] for run in runs if run["cost_at_least"]] == [2]

@@ -211,3 +211,10 @@ def test_models_that_redact_alike_stay_two_settings(tmp_path):
         (1, False),
         (3, False),
     ]
+
+
+def test_runs_stay_in_their_only_declared_cohort_when_an_import_names_one(log, study):
+    experiment = {"id": "app", "unit": "USD", "cohorts": [{"id": "original"}]}
+    write_study(study, {"experiments": [experiment]}, runs=[run("mine", cost=5)])
+    load("inspect", log, "--experiment", "app", into=study)
+    assert row(build(study), "runs", run="mine")["cohort"] == "original"

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from support import REAL, ROOT, cli, needs_real, row, rows
+from support import REAL, ROOT, cli, needs_real, row, rows, run, write_study
 
 
 def build(folder, text, *options, code=0):
@@ -78,3 +78,13 @@ def test_a_download_is_read_back_without_respelling(tmp_path):
     build(tmp_path, "model,cost\nn/a,1\nB,2")
     cli("verify", tmp_path / "site", "--recompute")
     assert row(tmp_path / "site", "summaries", setting="n/a")["mean_cost"] == 1
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [{"files": {"data/needs-private-terms.txt": ""}}, {"config": {"privacy": {"terms_required": True}}}],
+)
+def test_a_table_in_a_study_that_needs_terms_is_refused_without_them(tmp_path, setup):
+    write_study(tmp_path / "study", **setup, runs=[run("a", cost=1)])
+    refusal = cli("build", tmp_path / "study/data/runs.csv", "--out", tmp_path / "site", code=1)
+    assert "has private terms" in refusal.output

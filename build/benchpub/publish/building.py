@@ -14,7 +14,9 @@ from benchpub.privacy.redactor import Redactor
 from benchpub.publish.contents import Progress, press_for, publish_all
 from benchpub.publish.manuscript import Manuscript, open_manuscript, without_garbage_collection
 from benchpub.publish.press import Ledger, Press, discard, writing_to
-from benchpub.reading.terms import add_terms, read_terms
+from benchpub.reading.config import read_config
+from benchpub.reading.terms import add_terms, read_terms, require_terms
+from benchpub.study.config import StudyConfig
 from benchpub.study.problems import Problem, Problems, StudyError
 
 if TYPE_CHECKING:
@@ -95,7 +97,10 @@ def _study_folder(
     from benchpub.reading.single_table import study_from_table
 
     # Terms that the author keeps here, or in the study that the table lies in, hold for the table too.
-    folders = (Path(), source.parent, source.resolve().parent.parent)
+    folders = dict.fromkeys(p.resolve() for p in (Path(), source.parent, source.resolve().parent.parent))
+    for home in folders:
+        require_terms(home, read_config(home, Problems()) or StudyConfig(), problems)
+    problems.raise_errors()
     terms = sorted({term for folder in folders for term in read_terms(folder)})
     with TemporaryDirectory() as folder:
         try:

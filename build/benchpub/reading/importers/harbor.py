@@ -62,7 +62,7 @@ class Trial(Step):
     @property
     def spends(self) -> list[Spend]:
         steps = [self] if self.agent_result else self.step_results or []
-        return [step.agent_result for step in steps if step.agent_result]
+        return [step.agent_result or Spend() for step in steps] or [Spend()]
 
 
 class Evaluation(Foreign):
@@ -174,7 +174,8 @@ def _run(file: str, trials: Sequence[Trial]) -> LoggedRun:
 
 
 def _cost(trial: Trial) -> float | None:
-    return exact_sum(spend.cost_usd for spend in trial.spends)
+    costs = [spend.cost_usd for spend in trial.spends]
+    return None if None in costs else exact_sum(costs)
 
 
 def _judgements(trials: Sequence[Trial], key: str) -> Iterator[Judgement]:
@@ -190,6 +191,9 @@ def _judgements(trials: Sequence[Trial], key: str) -> Iterator[Judgement]:
 
 
 def _tokens(spends: Sequence[Spend]) -> dict[str, object]:
+    """None of them unless every spend has them: a part would be priced as the whole."""
+    if any(None in (spend.n_input_tokens, spend.n_output_tokens) for spend in spends):
+        return dict.fromkeys(("input_tokens", "output_tokens", "cache_read_tokens"))
     uncached = (
         max(0, s.n_input_tokens - (s.n_cache_tokens or 0)) for s in spends if s.n_input_tokens is not None
     )

@@ -15,7 +15,7 @@ from benchpub.reading.config import read_config
 from benchpub.reading.importers.batch import Batch, Row
 from benchpub.reading.importers.declaring import declared_text
 from benchpub.reading.importers.naming import Names
-from benchpub.reading.importers.stored import StoredTable, as_cells, read_stored
+from benchpub.reading.importers.stored import Cells, StoredTable, as_cells, read_stored
 from benchpub.reading.importers.target import Target
 from benchpub.reading.terms import PRIVATE_FOLDER, add_terms, make_private_folder
 from benchpub.study.config import CONFIG_FILE
@@ -166,8 +166,23 @@ def _new_files(target: Target, batch: Batch, outcome: Outcome) -> dict[str, byte
         stored = target.tables[name]
         new = [_with_authors_cells(stored, row) for row in rows if row["run"] not in outcome.unchanged]
         if new or outcome.replaced & stored.positions.keys():
-            files[stored.file] = stored.render(stored.merged(new, outcome.replaced))
+            cells = stored.merged(new, outcome.replaced)
+            files[stored.file] = stored.render(
+                _with_cohorts_named(target, cells) if name == "runs" else cells
+            )
     return files
+
+
+def _with_cohorts_named(target: Target, runs: list[Cells]) -> list[Cells]:
+    """Runs that name no cohort are in the only declared one, but would leave it once any run names one."""
+    before = {row["experiment"] for row in target.tables["runs"].rows if row["cohort"]}
+    naming = {run["experiment"] for run in runs if run.get("cohort")} - before
+    implied = {
+        e.id: e.cohorts[0].id for e in target.config.experiments if len(e.cohorts) == 1 and e.id in naming
+    }
+    return [
+        {"cohort": implied[run["experiment"]]} | run if run["experiment"] in implied else run for run in runs
+    ]
 
 
 def _with_authors_cells(stored: StoredTable, row: Row) -> Row:

@@ -198,10 +198,9 @@ def _tokens(results: Sequence[Result]) -> dict[str, object]:
     responses = [result.response for result in results if result.response]
     tokens = [response.tokens for response in responses if response.tokens]
     total = count_sum(each.total for each in tokens) or None
-    # Of a response from its own cache, promptfoo keeps only the total.
-    if not total or any(
-        response.cached and not (response.tokens or Tokens()).prompt for response in responses
-    ):
+    # Of a response from its own cache, promptfoo keeps only the total. A part would be priced as the whole.
+    answered = (result.response for result in results if result.response and not _is_error(result))
+    if not total or not all((response.tokens or Tokens()).prompt for response in answered):
         return {"total_tokens": total}
     return {
         "input_tokens": count_sum(
