@@ -27,7 +27,7 @@ def digest_chunks(chunks: Iterable[bytes]) -> Digest:
 
 
 def digest_bytes(data: bytes) -> Digest:
-    return digest_chunks((data,))
+    return Digest(len(data), hashlib.sha256(data).hexdigest(), blake3(data).hexdigest())
 
 
 def digest_file(path: Path) -> Digest:

@@ -35,6 +35,7 @@ def showcase_page(experiment: str) -> str:
     return f"{experiment_folder(experiment)}/showcase.html"
 
 
+@lru_cache(maxsize=4096)
 def run_page(experiment: str, run: str) -> str:
     return f"{experiment_folder(experiment)}/runs/{slug(run)}.html"
 

@@ -37,8 +37,9 @@ class Ledger:
             self.problems.error("name-taken", Place(entry.path), message, fix)
 
     def merge(self, other: "Ledger") -> None:
-        for entry in other.entries.values():
-            self.enter(entry)
+        for path in self.entries.keys() & other.entries.keys():
+            self.enter(other.entries[path])
+        self.entries |= other.entries
         self.links.merge(other.links)
         self.search |= other.search
         self.problems.extend(other.problems)

@@ -15,6 +15,7 @@ from benchpub.study.problems import Place, Problems, did_you_mean
 _HREF = re.compile(r'href="([^"]*)"')
 _SRC = re.compile(r'src="([^"]*)"')
 _ID = re.compile(r'id="(?<=\sid=")([^"]*)"')
+_NEEDS_DECODING = re.compile(r"[%&#?]")
 
 
 class LinkBook:
@@ -55,7 +56,7 @@ class LinkBook:
             self._links.setdefault(folder, {}).update(links)
 
     def check(self, paths: Container[str], problems: Problems) -> None:
-        for page, link, place in self._all_links():
+        for page, link, place in self._doubtful_links(paths):
             if is_external(link):
                 continue
             address, _, fragment = link.partition("#")
@@ -68,10 +69,13 @@ class LinkBook:
                 fix = did_you_mean(anchor, sorted(self._anchors[target]))
                 problems.error("broken-anchor", place or Place(page), message, fix)
 
-    def _all_links(self) -> Iterator[tuple[str, str, Place | None]]:
+    def _doubtful_links(self, paths: Container[str]) -> Iterator[tuple[str, str, Place | None]]:
+        """All but those that simply name a file below their page, as the links to runs do."""
         yield from self._written
-        for links in self._links.values():
-            yield from ((page, unescape(link), None) for link, page in links.items())
+        for folder, links in self._links.items():
+            for link, page in links.items():
+                if f"{folder}/{link}" not in paths or _NEEDS_DECODING.search(link):
+                    yield page, unescape(link), None
 
     def _offers(self, target: str, anchor: str) -> bool:
         # A fragment with "=" is a control's state, and one into a download is for its viewer.
