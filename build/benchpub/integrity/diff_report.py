@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
 
 from benchpub.integrity.changes import Change
@@ -12,6 +11,7 @@ from benchpub.integrity.diff import ReleaseDiff, RunDiff
 from benchpub.integrity.findings import printable
 from benchpub.method.display import counted
 from benchpub.study.config import Correction
+from benchpub.study.decimals import decimal_of
 
 T = TypeVar("T")
 
@@ -143,7 +143,7 @@ def _change(change: Change) -> str:
 
 def _value(value: object) -> str:
     if isinstance(value, float):  # Unrounded, since two values that differ must not look alike.
-        return f"{Decimal(repr(value)).normalize():f}"
+        return f"{decimal_of(value).normalize():f}"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "empty" if value is None else str(value)

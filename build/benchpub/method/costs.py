@@ -6,12 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from benchpub.method import display
-from benchpub.method.exact import exact, exact_sum, total
+from benchpub.method.exact import exact, total
 from benchpub.method.outcomes import Outcome
 from benchpub.method.scorecards import Scorecard
 from benchpub.method.scoring import Scoring
 from benchpub.method.stated import Stated
 from benchpub.study.config import Price
+from benchpub.study.decimals import decimal_sum
 from benchpub.study.derived_rows import CostSource
 from benchpub.study.values import Assessment
 
@@ -115,7 +116,7 @@ def sum_over_checks(
     known = [cost for tries in tasks for cost in tries if cost is not None]
     if not known:
         return None
-    amount = exact_sum(known)
+    amount = Fraction(decimal_sum(known))
     if not amount and any(map(stated.values.get, ("cost", "reported_cost", "reported_cost_per_task"))):
         return Cost(None, unit, reason="Every task's cost is 0, but the publisher reports a cost")
     return Cost(amount, unit, "checks", None, sum(None not in tries for tries in tasks), len(tasks))

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from decimal import MAX_PREC, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
+
+from benchpub.study.decimals import decimal_of
 
 # A tool that sums floats and prints all 17 digits is off by about this much, however precise it looks.
 FLOAT_NOISE = Fraction(1, 10**12)
@@ -12,17 +13,7 @@ FLOAT_NOISE = Fraction(1, 10**12)
 
 @lru_cache(maxsize=1 << 16)
 def exact(number: float) -> Fraction:
-    """The decimal that was written: 0.1 is one tenth, not the nearest binary fraction."""
-    return Fraction(_decimal(number))
-
-
-def _decimal(number: float) -> Decimal:
-    return Decimal(repr(number))
-
-
-def exact_sum(numbers: Iterable[float]) -> Fraction:
-    with localcontext(prec=MAX_PREC):
-        return Fraction(sum(map(_decimal, numbers)))
+    return Fraction(decimal_of(number))
 
 
 def exact_or_none(number: float | None) -> Fraction | None:

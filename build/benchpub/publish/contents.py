@@ -97,7 +97,7 @@ def prose_outputs(manuscript: Manuscript) -> Iterator[Page | Output]:
 
 
 def search_outputs(ledger: Ledger) -> Iterator[Output]:
-    return search_files((path, entry) for path in sorted(ledger.search) for entry in ledger.search[path])
+    return search_files((path, entry) for path, entries in ledger.search.items() for entry in entries)
 
 
 def _downloads(manuscript: Manuscript, ledger: Ledger) -> Iterator[Page | Output]:

@@ -65,7 +65,7 @@ def _with_cohorts(experiments: Iterable[Experiment], runs: Table) -> Table:
         return runs
     naming = set(runs.data["experiment"].filter(cohorts.is_valid()).unique().to_pylist())
     defaults = {
-        e.id: e.cohorts[0].id if len(e.cohorts) == 1 and e.id not in naming else DEFAULT_COHORT
+        e.id: e.implied_cohort if e.implied_cohort and e.id not in naming else DEFAULT_COHORT
         for e in experiments
     }
     filler = pa.array(defaults.values(), pa.string()).take(

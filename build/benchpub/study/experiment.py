@@ -181,6 +181,11 @@ class Experiment(Model):
     def name(self) -> str:
         return self.title or self.id
 
+    @property
+    def implied_cohort(self) -> str | None:
+        """Where runs belong while none of them names a cohort: in the only declared one."""
+        return self.cohorts[0].id if len(self.cohorts) == 1 else None
+
     def rubrics_of(self, cohort: Cohort) -> tuple[Rubric, ...]:
         return tuple(r for r in self.rubrics if cohort.rubrics is None or r.id in cohort.rubrics)
 

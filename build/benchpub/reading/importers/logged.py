@@ -7,13 +7,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from statistics import fmean
 from typing import NamedTuple
 
 from benchpub.reading.cells.dates import read_moment
 from benchpub.reading.cells.spelling import SpellingError
 from benchpub.reading.importers.batch import Row
+from benchpub.study.decimals import decimal_sum
 from benchpub.study.values import Verdict
 
 # Publishers round rates to a tenth of a percent at the coarsest.
@@ -116,8 +116,8 @@ def trials_of(checks: Sequence[str]) -> list[str | None]:
 
 def exact_sum(amounts: Iterable[float | None]) -> float | None:
     """The sum of the known amounts, without binary rounding on the way."""
-    known = [Decimal(repr(amount)) for amount in amounts if amount is not None]
-    return float(sum(known)) if known else None
+    known = [amount for amount in amounts if amount is not None]
+    return float(decimal_sum(known)) if known else None
 
 
 def count_sum(counts: Iterable[int | None]) -> int | None:

@@ -178,7 +178,7 @@ def _with_cohorts_named(target: Target, runs: list[Cells]) -> list[Cells]:
     before = {row["experiment"] for row in target.tables["runs"].rows if row["cohort"]}
     naming = {run["experiment"] for run in runs if run.get("cohort")} - before
     implied = {
-        e.id: e.cohorts[0].id for e in target.config.experiments if len(e.cohorts) == 1 and e.id in naming
+        e.id: e.implied_cohort for e in target.config.experiments if e.implied_cohort and e.id in naming
     }
     return [
         {"cohort": implied[run["experiment"]]} | run if run["experiment"] in implied else run for run in runs

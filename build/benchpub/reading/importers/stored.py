@@ -15,6 +15,7 @@ from benchpub.reading.documents import read_text
 from benchpub.reading.importers.batch import Row
 from benchpub.reading.tables import find_table, read_table
 from benchpub.study.config import StudyConfig
+from benchpub.study.decimals import decimal_of
 from benchpub.study.loaded import Table
 from benchpub.study.problems import Problems
 from benchpub.study.tables import TableSpec, input_specs
@@ -134,7 +135,7 @@ def _text(value: object) -> str:
         case bool():
             return str(value).lower()
         case float():
-            return f"{Decimal(repr(value)):f}".removesuffix(".0")
+            return f"{decimal_of(value):f}".removesuffix(".0")
         case Decimal():
             return f"{value:f}"
         case dt.date():

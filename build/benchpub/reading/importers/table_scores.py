@@ -11,6 +11,7 @@ from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.importers import table_headers as usual
 from benchpub.reading.importers.table_roles import Plan
 from benchpub.study.config import ColumnMapping
+from benchpub.study.decimals import decimal_of
 from benchpub.study.experiment import Rubric
 
 Totals = list[dict[str, object] | None]
@@ -50,7 +51,7 @@ def as_written(column: Typed) -> list[Decimal | None]:
     """With the decimal places of each cell, which give a reported total its precision."""
     places = [0] * len(column.values) if column.decimals is None else column.decimals.tolist()
     values = zip(column.values.to_pylist(), places, strict=True)
-    return [None if value is None else Decimal(f"{Decimal(repr(value)):.{n}f}") for value, n in values]
+    return [None if value is None else Decimal(f"{decimal_of(value):.{n}f}") for value, n in values]
 
 
 def _totals(header: str, typed: Mapping[str, Typed], plan: Plan, max_score: Decimal | None) -> Totals:
