@@ -5,27 +5,34 @@ import os
 import signal
 import time
 
-from benchpub.publish import workers
+from benchpub.publish.workers import Workers
 
 
-def fail(jobs):
+def share(here, elsewhere):
+    with Workers() as workers:
+        workers.resize(1)
+        workers.prepare(dict)
+        return workers.share(here, elsewhere, 3)
+
+
+def fail(*arguments):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def write_no_run_page(write, path, data):
     if "runs/" in path:
-        fail(())
+        fail()
     write(path, data)
 
 
 def die(*arguments, lock_then_touch=None):
     if lock_then_touch:
-        workers._next_job.get_lock().acquire()
+        arguments[-1].gi_frame.f_locals["counter"].get_lock().acquire()
         lock_then_touch.touch()
     os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
-def linger(jobs):
+def linger(*arguments):
     print("working", flush=True)
     time.sleep(20)
     print("outlived the build", flush=True)

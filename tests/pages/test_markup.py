@@ -1,6 +1,7 @@
 """Markup lives in the templates, and a plain string never passes as HTML."""
 
 import ast
+import itertools
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from benchpub.pages.markdown.tokens import html_token
 from benchpub.pages.page import Page
 from benchpub.pages.phrases import joined, listed
 from benchpub.pages.tables.table import Cell, Column, PageTable, numeric, rows_of, tabulate
-from benchpub.pages.templating import components, concatenated
+from benchpub.pages.templating import Macros, components, concatenated, environment, link, stencil
 from benchpub.study.loaded import SourcePage
 from benchpub.study.problems import Problems
 
@@ -79,8 +80,9 @@ ROUTES = {
     "branch": lambda text: built(lambda builder: builder.branch(text, "name")),
     "label": lambda text: built(lambda builder: builder.branch("B", "name"), label=text),
     "key figure": lambda text: labels.key_figure("A", text, text),
+    "stencil": lambda text: link(text, text),
     "key figures": labels.key_figures,
-    "facts": lambda text: components.facts([(text, text)]),
+    "facts": lambda text: labels.facts([(text, text)]),
     "note": lambda text: components.note(HTML, text, lead=text),
     "small print": components.small_print,
     "answer box": lambda text: components.answer_box(text, text, text, text),
@@ -103,6 +105,21 @@ def test_a_plain_string_is_escaped_even_after_the_same_characters_passed_as_mark
 def test_a_plain_cell_does_not_take_the_place_of_equal_markup_in_its_column():
     html = table_of(Cell(Markup(PLAIN)), Cell(PLAIN), Cell("a", below=PLAIN), Cell("a", below=Markup(PLAIN)))
     assert (html.count(PLAIN), html.count(ESCAPED)) == (4, 4)
+
+
+@pytest.mark.parametrize("text", ["", "0", "{0}", "{", "<cut>1<cut>", "a & b", HTML])
+def test_a_stencil_writes_what_its_macro_does(text):
+    macros = Macros("tables.html")
+    for empty in itertools.product((False, True), repeat=8):
+        values = ["" if is_empty else text for is_empty in empty]
+        assert stencil(macros, "cell")(*values) == macros.cell(*values)
+
+
+@pytest.mark.parametrize("looking", ["{{ a|upper }}", "{% if a == 'x' %}y{% endif %}", "{{ a != 'x' }}"])
+def test_a_stencil_refuses_a_macro_that_looks_into_its_arguments(looking):
+    module = environment().from_string(f"{{% macro m(a) %}}{looking}{{% endmacro %}}").module
+    with pytest.raises(TypeError, match="only print"):
+        stencil(module, "m")("x")
 
 
 def test_plain_words_stay_plain_when_joined():

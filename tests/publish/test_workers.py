@@ -1,5 +1,6 @@
 """Large builds share their pages with other processes."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -8,21 +9,20 @@ from functools import partial
 
 import pytest
 
-from benchpub.publish import building
-from benchpub.publish.workers import share
+from benchpub.publish import building, contents, workers
 from benchpub.publish.writer import writing_to
 from benchpub.study.problems import StudyError
 from support import ROOT, build, cli, run, write_study
-from worker_jobs import die, fail, wait_for, write_no_run_page
+from worker_jobs import die, fail, share, wait_for, write_no_run_page
 
 RUNS = [run(f"r{n}", f"M{n % 3}", n + 1, experiment=f"app-{n % 4}") for n in range(40)]
 # Without a guard around its build, as the manual's example has none. A fork would be an error.
 SCRIPT = """
 import os, sys, benchpub
-from benchpub.publish import building
+from benchpub.publish import contents
 print("started")
 os.register_at_fork(before=lambda: print("forked")) if hasattr(os, "fork") else None
-building.worker_count = lambda report: 1
+contents.worker_count = lambda study: 1
 benchpub.build(sys.argv[1], sys.argv[2])
 """
 
@@ -30,10 +30,8 @@ benchpub.build(sys.argv[1], sys.argv[2])
 @pytest.fixture
 def all_jobs_in_a_worker(monkeypatch):
     """A study this small would be done before a worker had started."""
-    monkeypatch.setattr(building, "worker_count", lambda report: 1)
-    monkeypatch.setattr(
-        "benchpub.publish.contents.share", lambda here, *rest: share(lambda _: here(iter(())), *rest)
-    )
+    monkeypatch.setattr(contents, "worker_count", lambda study: 1)
+    monkeypatch.setattr(workers, "_claim", lambda *_: iter(()))
 
 
 def test_workers_make_the_same_site_as_one_process(tmp_path, request):
@@ -42,6 +40,22 @@ def test_workers_make_the_same_site_as_one_process(tmp_path, request):
     shared = build(write_study(tmp_path / "shared", runs=RUNS))
     assert (shared / "SHA256SUMS").read_text() == (alone / "SHA256SUMS").read_text()
     cli("verify", shared)
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_a_study_that_is_refused_ends_the_workers_that_were_started_for_it(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(workers, "BYTES_WORTH_A_WORKER", 1)
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+    started, resize = [], workers.Workers.resize
+    monkeypatch.setattr(
+        workers.Workers,
+        "resize",
+        lambda self, n: (resize(self, n), started.extend(multiprocessing.active_children())),
+    )
+    cli(command, write_study(tmp_path / "study", runs=[run("a", cost=-1)]), code=1)
+    assert started
+    assert not any(process.is_alive() for process in started)
 
 
 def test_a_worker_scans_for_the_same_private_terms(tmp_path, all_jobs_in_a_worker, monkeypatch):
@@ -56,7 +70,7 @@ def test_a_worker_scans_for_the_same_private_terms(tmp_path, all_jobs_in_a_worke
 
 def test_an_error_in_a_worker_is_raised_in_the_build():
     with pytest.raises(OSError, match="No space left"):
-        share(list, fail, 3, 1)
+        share(list, fail)
 
 
 def test_a_write_that_fails_in_a_worker_fails_the_build(tmp_path, all_jobs_in_a_worker, monkeypatch):
@@ -69,7 +83,7 @@ def test_a_write_that_fails_in_a_worker_fails_the_build(tmp_path, all_jobs_in_a_
 def test_a_killed_worker_fails_the_build_and_leaves_the_old_site(tmp_path, monkeypatch):
     site = build(write_study(tmp_path, runs=RUNS))
     before = (site / "manifest.json").read_bytes()
-    monkeypatch.setattr(building, "worker_count", lambda report: 1)
+    monkeypatch.setattr(contents, "worker_count", lambda study: 1)
     monkeypatch.setattr("benchpub.publish.contents._publish_results", die)
     write_study(tmp_path, runs=RUNS[1:])
     assert "worker was killed" in cli("build", tmp_path, "--out", site, code=1).output
@@ -82,7 +96,7 @@ def test_a_worker_that_is_killed_with_the_lock_holds_up_nothing(tmp_path):
         return list(jobs)
 
     with pytest.raises(StudyError, match="worker was killed"):
-        share(here, partial(die, lock_then_touch=tmp_path / "locked"), 3, 1)
+        share(here, partial(die, lock_then_touch=tmp_path / "locked"))
 
 
 def test_a_build_neither_forks_nor_runs_the_calling_script_again(tmp_path):
@@ -94,7 +108,7 @@ def test_a_build_neither_forks_nor_runs_the_calling_script_again(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 def test_workers_end_with_a_killed_build():
-    code = "from worker_jobs import linger, workers; workers.share(list, linger, 1, 1)"
+    code = "from worker_jobs import linger, share; share(list, linger)"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT / "tests", **pipes) as parent:
         assert parent.stdout.readline() == b"working\n"

@@ -1,6 +1,5 @@
 """Defines the command line. Each command imports its work when it runs, so `--help` stays quick."""
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -69,9 +68,7 @@ def main() -> None:
 
 def run() -> None:
     """Run the console script. Unlike `main` and the API, it may change settings of the whole process."""
-    tune_process()
-    if sys.argv[1:2] in (["build"], ["check"]):
-        gc.disable()  # They keep almost all that they make, and end soon after.
+    tune_process(collect_garbage=sys.argv[1:2] not in (["build"], ["check"]))
     # A pipe may have an encoding, such as cp1252, that lacks the letters of a name.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -54,6 +54,10 @@ def command(
       benchpub build results.csv --unit USD
       benchpub build logs/ --title "Our evals"
     """
+    from benchpub.publish.workers import Workers
+
+    # They start first, to load their libraries while this process does.
+    workers = click.get_current_context().with_resource(Workers.for_source(source))
     from benchpub.method.display import counted
     from benchpub.publish.building import build, is_study
 
@@ -77,6 +81,7 @@ def command(
             table_options=table_options,
             log_options=log_options | {"command": typed_words()},
             progress=progress,
+            workers=workers,
         )
     show_problems(built.problems)
     click.echo(f"Built {built.site / 'index.html'}: {counted(built.runs, 'run')}, {built.files:,} files.")

@@ -21,11 +21,15 @@ def command(study: Path, as_json: bool) -> None:
       benchpub check
       benchpub check my-study --json
     """
+    from benchpub.publish.workers import Workers
+
+    # They start first, to load their libraries while this process does.
+    workers = click.get_current_context().with_resource(Workers.for_source(study))
     from benchpub.method.display import counted
     from benchpub.publish.building import check
 
     with progress_bar("Checking") as progress:
-        problems = check(study, progress)
+        problems = check(study, progress, workers)
     errors, warnings = (
         sum(1 + p.more for p in problems if p.severity == kind) for kind in ("error", "warning")
     )

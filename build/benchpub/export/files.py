@@ -13,7 +13,6 @@ from benchpub.export.package import data_package
 from benchpub.export.parquet import parquet_bytes
 from benchpub.export.public_config import config_yaml, public_config
 from benchpub.export.spreadsheet import csv_bytes
-from benchpub.hashing import digest_bytes
 from benchpub.reading.frozen import FROZEN_FILE, frozen_json
 from benchpub.study.config import CONFIG_FILE
 from benchpub.study.loaded import Study
@@ -27,7 +26,7 @@ def export_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Outpu
     files = [*_table_files(study, tables), Output(CONFIG_FILE, config_yaml(config))]
     if study.frozen:
         files.append(Output(FROZEN_FILE, frozen_json(study.frozen)))
-    digests = {file.path: digest_bytes(file.data) for file in files}
+    digests = {file.path: file.digest for file in files}
     files.append(Output(layout.PACKAGE, readable_json(data_package(study.config, digests))))
     files += catalogue_files(study.config, tables, digests)
     files += schema_files(published_specs(study.config), study.config)

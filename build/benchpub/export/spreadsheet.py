@@ -14,6 +14,8 @@ from benchpub.study.problems import Place, StudyError
 from benchpub.study.tables import TableSpec
 
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
+# Spreadsheets may also split a cell at a semicolon or a tab, and trim it.
+_NOT_PLAIN = r'^$|^\s|\s$|[",;\t\r\n]'
 
 
 def csv_bytes(table: pa.Table) -> bytes:
@@ -21,8 +23,12 @@ def csv_bytes(table: pa.Table) -> bytes:
     csv.writer(header, lineterminator="\n").writerow(inert_names(table.column_names))
     sink = io.BytesIO()  # Its bytes are taken without a copy, unlike those of Arrow's own buffer.
     sink.write(header.getvalue().encode())
-    cells = pa.table([_cells(column) for column in table.columns], table.column_names)
-    pyarrow.csv.write_csv(cells, sink, pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 15))
+    texts = pa.chunked_array([column.unique() for column in table.columns if _is_text(column)], pa.string())
+    # Quotes take a sixth of a large file, so a table has them only if some text in it needs care.
+    plain = inert(texts).equals(texts) and not pc.any(pc.match_substring_regex(texts, _NOT_PLAIN)).as_py()
+    cells = pa.table([_cells(column, plain=plain) for column in table.columns], table.column_names)
+    options = {"batch_size": 1 << 13, "quoting_style": "none" if plain else "needed"}
+    pyarrow.csv.write_csv(cells, sink, pyarrow.csv.WriteOptions(include_header=False, **options))
     data = sink.getvalue()
     # Excel needs the mark to read UTF-8. Some scripts trip on it, so a file that does not need it has none.
     return data if data.isascii() else codecs.BOM_UTF8 + data
@@ -53,13 +59,17 @@ def inert_names(names: list[str]) -> list[str]:
     return found
 
 
-def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _is_text(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_string(column.type) and column.null_count < len(column))
+
+
+def _cells(column: pa.ChunkedArray, *, plain: bool) -> pa.ChunkedArray:
     if column.null_count == len(column):
         return column
     if pa.types.is_timestamp(column.type):
         # Without its zone, because Windows has no zone database, and the values are in UTC anyway.
         return pc.strftime(column.cast(pa.timestamp("us")), _TIME)
-    return inert(column) if pa.types.is_string(column.type) else column
+    return inert(column) if _is_text(column) and not plain else column
 
 
 def _restored(column: pa.ChunkedArray) -> pa.ChunkedArray:

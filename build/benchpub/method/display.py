@@ -65,6 +65,7 @@ def share_of(rate: Fraction, maximum: Fraction) -> str:
     return _out_of(numerator * most[0], denominator * most[1], most)
 
 
+@lru_cache(maxsize=1 << 15)
 def _out_of(numerator: int, denominator: int, maximum: tuple[int, int]) -> str:
     text = _number(numerator, denominator, 0)
     if maximum == (1, 1):

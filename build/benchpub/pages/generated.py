@@ -10,17 +10,21 @@ from benchpub.pages.page import NavItem, Page
 from benchpub.pages.showcase.page import showcase_outputs
 from benchpub.pages.views.changes import CHANGES_TITLE, changes_outputs, has_changes
 from benchpub.pages.views.experiment.page import experiment_outputs
-from benchpub.pages.views.model.page import model_outputs
+from benchpub.pages.views.model.page import ModelPages, model_list_outputs
 from benchpub.pages.views.run.evidence import evidence_outputs
 from benchpub.pages.views.run.page import run_outputs
 from benchpub.study.output import Output
 
 Job = Callable[[], Iterable[Page | Output]]
-RUNS_A_JOB = 500
+RUNS_A_JOB = 250
+MODELS_A_JOB = 100
 
 
 def result_jobs(report: Report) -> Iterator[Job]:
-    """Yield the jobs that make the experiments' and the runs' pages."""
+    """Yield the jobs that make the experiments', the models' and the runs' pages. The shortest come last."""
+    models, pages = list(report.models), ModelPages(report)
+    for start in range(0, len(models), MODELS_A_JOB):
+        yield partial(pages.outputs, models[start : start + MODELS_A_JOB])
     for experiment in report.experiments.values():
         yield partial(experiment_outputs, report, experiment)
     for experiment in report.experiments.values():
@@ -29,8 +33,8 @@ def result_jobs(report: Report) -> Iterator[Job]:
 
 
 def unshared_jobs(report: Report) -> Iterator[Job]:
-    """Yield the jobs that no worker takes, as it would lack the images or have to rank everything anew."""
-    yield partial(model_outputs, report)
+    """Yield the jobs that no worker takes, as it would lack the images or could not divide them."""
+    yield partial(model_list_outputs, report)
     yield partial(changes_outputs, report)
     yield partial(evidence_outputs, report)
     for experiment in report.experiments.values():

@@ -1,8 +1,9 @@
 """Makes the caveats of an experiment, cohort or pool, and the large figures that lead a page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -15,7 +16,7 @@ from benchpub.method.runs import noun_of
 from benchpub.pages.charts import Chart
 from benchpub.pages.page import data_file
 from benchpub.pages.phrases import clipped, listed, sample, sentence
-from benchpub.pages.templating import components, concatenated
+from benchpub.pages.templating import components, concatenated, stencil
 from benchpub.study.config import Correction, StudyConfig
 from benchpub.study.experiment import Experiment
 from benchpub.study.output import Output
@@ -23,6 +24,8 @@ from benchpub.study.output import Output
 SUCCESSES_ONLY = "Failed runs were not all published"
 MOST_CORRECTIONS = 5
 LONGEST_IN_A_NAME = 24
+_BEFORE_TEXT = re.compile("(?=<text )")
+_key_figures, _fact, _facts = (stencil(components, name) for name in ("key_figures", "fact", "facts"))
 _NUMBER = re.compile(r"(-?[$€£]?\d[\d,.]*%?(?: (?:h|min)(?: \d+ (?:min|s))+)?)")
 
 
@@ -94,7 +97,12 @@ def _key_value(value: str, *details: str | None) -> Markup:
 
 def key_figures(*figures: str | None) -> Markup:
     shown = list(filter(None, figures))
-    return components.key_figures(concatenated(shown)) if shown else Markup()
+    return _key_figures(concatenated(shown)) if shown else Markup()
+
+
+def facts(pairs: Iterable[tuple[str, object]]) -> Markup:
+    """List terms with their values, or give nothing if there are none."""
+    return _facts(concatenated(list(starmap(_fact, pairs))))
 
 
 def mean_text(summary: Summary) -> str:
@@ -135,12 +143,14 @@ class Provenance(NamedTuple):
 
     def offer(self, chart: Chart, path: str, href: str) -> tuple[Markup, list[Output]]:
         """Give a chart's figure, and its files at `path`. The script is for theme/static/save_chart.js."""
-        svg = chart.download(*self._paragraphs(chart))
+        data = (svg := chart.download(*self._paragraphs(chart))).encode()
         # The hash tells apart charts with the same words, such as those of two rubrics or two releases.
         parts = (self.experiment.id, self.runs, chart.title)
         words = (re.sub(r"\W+", "-", part.lower())[:LONGEST_IN_A_NAME].strip("-") for part in parts)
-        name = "-".join(filter(None, (*words, digest_bytes(svg).blake3[:6])))
-        return chart.figure(href, f"{name}.svg"), [Output(path, svg), data_file(f"{path}.js", svg.decode())]
+        name = "-".join(filter(None, (*words, digest_bytes(data).blake3[:6])))
+        # The leak scan decodes each string that may hold an identifier, and few of these short ones do.
+        script = data_file(f"{path}.js", _BEFORE_TEXT.split(svg))
+        return chart.figure(href, f"{name}.svg"), [Output(path, data), script]
 
     def _paragraphs(self, chart: Chart) -> list[str]:
         config, demonstration = self.config, demonstration_note(self.experiment).striptags()

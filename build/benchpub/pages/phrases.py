@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
-from benchpub.method.comparing.standings import Standing
+from benchpub.method.evidence import IntervalKind
 from benchpub.method.measures.statistic import Statistic
 from benchpub.method.measures.summaries import LeftOut
 from benchpub.method.runs import SETTING_SEPARATOR
@@ -16,6 +16,8 @@ LONGEST_TEXT = 4000
 def joined(parts: Iterable[str | None], separator: str = " ") -> str:
     """Join the parts that are not empty."""
     kept = list(filter(None, parts))
+    if len(kept) < 2:
+        return kept[0] if kept else ""
     return (escape(separator) if Markup in map(type, kept) else separator).join(kept)
 
 
@@ -63,9 +65,9 @@ def shared_ending(names: Sequence[str]) -> str:
     return ending if separator and not endings else ""
 
 
-def interval_name(rows: Iterable[Standing]) -> str:
-    """Name the kind of 95% interval that these rows have. An approximate one is always called so."""
-    kinds = {row.interval_kind for row in rows} - {None}
+def interval_name(kinds: Iterable[IntervalKind | None]) -> str:
+    """Name the kind of 95% interval that some rows have. An approximate one is always called so."""
+    kinds = set(filter(None, kinds))
     if kinds == {"reported"}:
         return "Publisher’s interval"
     return "Approximate 95% interval" if "approximate t" in kinds else "95% interval"

@@ -1,15 +1,38 @@
 """Gives the one Jinja environment, and the ways to call it. Everything is escaped unless it is `Markup`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache, partial
+from typing import NoReturn
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
+from markupsafe import Markup, escape
 
+from benchpub import __version__
 from benchpub.pages import paths, phrases
 
 CUT = Markup("<cut>")
 """A template writes this between the pieces that `pieces` returns. No escaped text can hold it."""
+
+escaped: Callable[[object], Markup] = lru_cache(maxsize=1 << 14, typed=True)(escape)
+# Markup's own constructor and methods are written in Python, and a large site needs millions of them.
+_as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Keeps compiled templates in the user's temporary folder. A full disk only makes a build slower."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+@cache
+def compiled_templates() -> FileSystemBytecodeCache | None:
+    with suppress(OSError, RuntimeError):  # Jinja refuses a folder that another user could write to.
+        return _CompiledTemplates(pattern=f"benchpub-{__version__}-%s.cache")
+    return None
 
 
 @cache
@@ -21,7 +44,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,  # Folding constants costs more at each start than it ever saves.
+        bytecode_cache=compiled_templates(),
     )
     jinja.globals |= {"paths": paths, "CUT": CUT}
     for words in (phrases.joined, phrases.listed, phrases.clipped, phrases.sentence, phrases.sample):
@@ -50,11 +73,67 @@ class Macros:
 components = Macros("components.html")
 
 
+class _Slot:
+    """Stands for an argument while a macro is turned into a format string."""
+
+    def __init__(self, position: int, truth: bool) -> None:
+        self._position, self._truth = position, truth
+
+    def __bool__(self) -> bool:
+        return self._truth
+
+    def __html__(self) -> str:
+        return f"{CUT}{self._position}{CUT}"
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise TypeError("A stencil's macro may only print its arguments, and test whether they are empty.")
+
+    __eq__ = __str__ = _refuse
+
+
+def stencil(macros: Macros, name: str) -> Callable[..., Markup]:
+    """Give a function that writes what a macro would, several times faster.
+
+    The macro may only print its arguments and test whether they are empty. It runs once for each pattern of
+    empty arguments, and from then on the escaped arguments are filled into its output.
+    """
+
+    @cache
+    def form(*truths: bool) -> Callable[..., str]:
+        parts = str.split(getattr(macros, name)(*map(_Slot, range(len(truths)), truths)), CUT)
+        parts[::2] = [text.replace("{", "{{").replace("}", "}}") for text in parts[::2]]
+        parts[1::2] = [f"{{{position}}}" for position in parts[1::2]]
+        return "".join(parts).format
+
+    return lambda *values: _as_markup(form(*map(bool, values))(*map(escaped, values)))
+
+
+def single_quoted(html: str) -> str:
+    """Put attributes in single quotes, so that a script's string can hold the markup without escapes.
+
+    Escaped text has neither kind of quote.
+    """
+    return str.replace(html, '"', "'")
+
+
+link = stencil(components, "link")
+
+
 def pieces(html: Markup) -> list[Markup]:
     """Split a macro's output at each `CUT`. One call can so make many rows, or the two ends of a frame."""
-    return html.split(CUT)
+    return list(map(_as_markup, str.split(html, CUT)))
 
 
 def concatenated(parts: Sequence[str]) -> Markup:
     """Join parts as `Markup().join` does, but many times faster where none of them needs escaping."""
-    return Markup("".join(parts)) if set(map(type, parts)) == {Markup} else Markup().join(parts)
+    return _as_markup("".join(parts)) if _is_markup(parts) else Markup().join(parts)
+
+
+def concatenated_rows(*columns: Sequence[str]) -> list[Markup]:
+    """Join the first parts of all columns, then the second ones, and so on."""
+    safe = (column if _is_markup(column) else map(escaped, column) for column in columns)
+    return list(map(_as_markup, map("".join, zip(*safe, strict=True))))
+
+
+def _is_markup(parts: Sequence[str]) -> bool:
+    return {Markup}.issuperset(map(type, parts))

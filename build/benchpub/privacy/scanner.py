@@ -3,7 +3,6 @@
 import codecs
 import io
 import re
-import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -43,17 +42,18 @@ class LeakScanner:
         self._is_clean_shell = lru_cache(maxsize=256)(self._is_clean_markup)
         self._in_short_passage = lru_cache(maxsize=1 << 14)(self._in_passage)
 
-    def scan(self, path: str, data: bytes) -> list[Problem]:
+    def scan(self, path: str, data: bytes, hashed: str | None = None) -> list[Problem]:
+        """Return the problems of one file. `hashed` is its BLAKE3 hash, if the caller has that."""
         suffix = path.rpartition(".")[2].lower()
         try:
             hits = [(Place(path), finding) for finding in self._redactor.find(path) if self._counts(finding)]
-            hits += self._in_file(path, suffix, data)
+            hits += self._in_file(path, suffix, data, hashed)
         except (ValueError, pa.ArrowException):
             message = "This file cannot be inspected, so nothing was published."
             return [Problem("error", "uninspectable", Place(path), message).scrubbed(self._redactor.scrub)]
         return [self._leak(place, finding) for place, finding in hits] if hits else []
 
-    def _in_file(self, path: str, suffix: str, data: bytes) -> list[Hit]:
+    def _in_file(self, path: str, suffix: str, data: bytes, hashed: str | None) -> list[Hit]:
         """Return the identifiers in one file, with their places.
 
         Raises ValueError for bytes that are not text, a table, an archive or a cleared image.
@@ -62,7 +62,7 @@ class LeakScanner:
             return [] if self._is_clean_page(data) else list(self._in_text(path, suffix, data))
         if path.startswith(THUMBNAILS) and _is_bare_image(data):
             return []
-        key = (suffix, blake3(data).hexdigest())
+        key = (suffix, hashed or blake3(data).hexdigest())
         if key in self._passed:
             return []
         file = self._files.get(key[1])
@@ -120,10 +120,13 @@ class LeakScanner:
         for member in archive.infolist():
             name = f"{path}/{member.filename}"
             labels += [member.filename.encode(), member.comment, member.extra]
-            # Unpacking in pieces takes half the memory that `read` would.
+            # Most members were scanned as files of their own, and then need never be held whole.
+            suffix, hasher = name.rpartition(".")[2].lower(), blake3()
             with archive.open(member) as packed:
-                shutil.copyfileobj(packed, unpacked := io.BytesIO(), 1 << 22)
-            yield from self._in_file(name, name.rpartition(".")[2].lower(), unpacked.getvalue())
+                while piece := packed.read(1 << 18):
+                    hasher.update(piece)
+            if (suffix, hasher.hexdigest()) not in self._passed:
+                yield from self._in_file(name, suffix, archive.read(member), hasher.hexdigest())
         yield from self._in_text(path, "txt", b"\n|\n".join(labels).decode(errors="replace").encode())
 
     def _in_table(self, path: str, columns: Iterable[tuple[str | None, pa.Array]]) -> Iterator[Hit]:

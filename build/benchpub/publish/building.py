@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from benchpub.integrity.manifest import SEAL_FILES, seal
 from benchpub.integrity.recipe import manifest_facts
-from benchpub.publish.contents import Progress, authored_pages, publish_all, worker_count, writer_for
+from benchpub.publish.contents import Progress, authored_pages, employ, publish_all, writer_for
 from benchpub.publish.host_limits import host_limit_warnings
 from benchpub.publish.prepared import PreparedStudy, prepare_study
 from benchpub.publish.staging import staged_site
+from benchpub.publish.workers import Workers
 from benchpub.publish.writer import SiteFiles, SiteWriter, discard, writing_to
 from benchpub.reading.garbage import without_garbage_collection
 from benchpub.reading.load import StudySource
@@ -43,17 +44,20 @@ def build(
     table_options: Mapping[str, Any] | None = None,
     log_options: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
+    workers: Workers | None = None,
 ) -> Built:
     """Build a site into `out`. On a `StudyError`, `out` is as it was.
 
     `log_options` are fields of an import's `Options`, for a source that is a log or a folder of logs.
+    `workers` are any that the caller has already started.
     """
     problems = Problems()
     log_options = {"command": ["build", str(source), "--out", str(out)], **(log_options or {})}
-    preparing = _prepared(source, table_options or {}, log_options, problems)
-    with preparing as prepared, staged_site(out, source) as staged:
+    workers = workers or Workers.for_source(source)
+    preparing = _prepared(source, table_options or {}, log_options, problems, workers)
+    with workers, preparing as prepared, staged_site(out, source) as staged:
         writer = writer_for(prepared, writing_to(staged))
-        site_files = make_site(prepared, writer, signer, progress, worker_count(prepared.report))
+        site_files = make_site(prepared, writer, signer, progress, workers)
         if previous:
             from benchpub.integrity.diff.differences import check_against_release
 
@@ -64,21 +68,26 @@ def build(
 
 
 @without_garbage_collection()
-def check(root: Path, progress: Progress = no_progress) -> list[Problem]:
+def check(root: Path, progress: Progress = no_progress, workers: Workers | None = None) -> list[Problem]:
+    workers = workers or Workers.for_source(root)
     try:
-        with prepare_study(root, Problems()) as prepared:
-            make_site(prepared, writer_for(prepared, discard), None, progress, worker_count(prepared.report))
+        with workers, prepare_study(root, Problems(), on_read=partial(employ, workers)) as prepared:
+            make_site(prepared, writer_for(prepared, discard), None, progress, workers)
     except StudyError as error:
         return list(error.problems)
     return prepared.messages
 
 
 def make_site(
-    prepared: PreparedStudy, writer: SiteWriter, signer: "Signer | None", progress: Progress, workers: int = 0
+    prepared: PreparedStudy,
+    writer: SiteWriter,
+    signer: "Signer | None",
+    progress: Progress,
+    workers: Workers | None = None,
 ) -> SiteFiles:
     """Make and seal a whole site. With `workers`, the writer must work from another process too."""
     problems = prepared.problems
-    site_files = publish_all(prepared, writer, progress, workers)
+    site_files = publish_all(prepared, writer, progress, workers or Workers())
     site_files.links.check({*site_files.entries, *SEAL_FILES}, problems)
     problems.raise_errors()
     title = prepared.report.study.config.title
@@ -98,17 +107,22 @@ def is_study(source: Path) -> bool:
 
 @contextmanager
 def _prepared(
-    source: Path, table_options: Mapping[str, Any], log_options: Mapping[str, Any], problems: Problems
+    source: Path,
+    table_options: Mapping[str, Any],
+    log_options: Mapping[str, Any],
+    problems: Problems,
+    workers: Workers,
 ) -> Iterator[PreparedStudy]:
     """Prepare a study's folder, a log or a folder of logs, or a lone table."""
     read = None if is_study(source) else _reader(source, table_options, log_options, problems)
+    prepare = partial(prepare_study, problems=problems, on_read=partial(employ, workers))
     if not read:
-        with prepare_study(source, problems, record=True) as prepared:
+        with prepare(source, record=True) as prepared:
             yield prepared
         return
     from benchpub.importers.table.lone_table import terms_folder
 
-    with terms_folder(source, problems) as root, prepare_study(root, problems, read=read) as prepared:
+    with terms_folder(source, problems) as root, prepare(root, read=read) as prepared:
         yield prepared
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 
 from benchpub.export.files import export_files
-from benchpub.method.report import Report, apply_method
+from benchpub.method.report import apply_method
 from benchpub.pages import paths
 from benchpub.pages.generated import Job, result_jobs, unshared_jobs
 from benchpub.pages.materials import material_outputs
@@ -17,9 +17,8 @@ from benchpub.pages.views.overview.page import overview_outputs
 from benchpub.pages.views.working import working_pages
 from benchpub.privacy.scanner import LeakScanner
 from benchpub.publish.prepared import PreparedStudy
-from benchpub.publish.workers import share, usable_cores
+from benchpub.publish.workers import Workers, usable_cores
 from benchpub.publish.writer import SiteFiles, SiteWriter, Write
-from benchpub.reading.garbage import without_garbage_collection
 from benchpub.study.loaded import Study
 from benchpub.study.output import Output
 from benchpub.study.problems import Problems
@@ -28,7 +27,7 @@ from benchpub.theme.site import Shell
 
 Progress = Callable[[int, int], None]
 RUNS_WORTH_A_WORKER = 8000
-"""A worker takes about as long to start as half of these take to publish."""
+"""Publishing so many takes several times as long as a worker takes to start."""
 
 
 def writer_for(prepared: PreparedStudy, write: Write) -> SiteWriter:
@@ -49,15 +48,26 @@ def authored_pages(prepared: PreparedStudy) -> list[Page]:
     return [prose.page for prose in prepared.prose]
 
 
-def worker_count(report: Report) -> int:
+def employ(workers: Workers, study: Study) -> None:
+    """Set as many workers as the study is worth to derive its report, each for itself.
+
+    Its tables are cheap to send, and a report is not.
+    """
+    workers.resize(max(len(workers), worker_count(study)))
+    workers.prepare(partial(_jobs_of, study))
+
+
+def worker_count(study: Study) -> int:
     """Return how many other processes should help to make a site."""
-    rows = sum(table.data.num_rows for table in report.study.tables.values())
+    rows = {name: table.data.num_rows for name, table in study.tables.items()}
     # An experiment's pages take about as long as 40 runs' pages, and 200 rows as long as one's.
-    size = len(report.runs) + 40 * len(report.experiments) + rows // 200
+    size = rows["runs"] + rows["scores"] // 4 + 40 * len(study.config.experiments) + sum(rows.values()) // 200
     return min(usable_cores() - 1, size // RUNS_WORTH_A_WORKER)
 
 
-def publish_all(prepared: PreparedStudy, writer: SiteWriter, progress: Progress, workers: int) -> SiteFiles:
+def publish_all(
+    prepared: PreparedStudy, writer: SiteWriter, progress: Progress, workers: Workers
+) -> SiteFiles:
     """Publish everything but the manifest, and add any problems to the prepared study's."""
     report = prepared.report
     jobs, site_files = list(result_jobs(report)), SiteFiles()
@@ -69,29 +79,24 @@ def publish_all(prepared: PreparedStudy, writer: SiteWriter, progress: Progress,
 
     def here(numbers: Iterator[int]) -> SiteFiles:
         pages = SiteFiles()
-        for job in _own_jobs(prepared):
-            writer.publish(job(), pages)
-        for part in prepared.theme.parts.values():
-            pages.links.add(part)
-        progress(2 * before, steps)
-        for number in numbers:
-            writer.publish(jobs[number](), pages)
-            progress(2 * (before + number + 1), steps)
-        return pages
-
-    elsewhere = partial(_publish_results, report.study, writer.shell, _scanner_maker(prepared), writer.write)
-    publish_pages = partial(share, here, elsewhere, len(jobs), workers)
-    if workers:
-        # The downloads need the most memory, so they are made before any worker holds its own report.
-        _publish_downloads(report.study, prepared.tables(), writer, site_files)
-        pa.default_memory_pool().release_unused()
-        shares = publish_pages()
-    else:
         # Arrow, zlib and the hashes do most of the downloads' work, and let Python make pages meanwhile.
         with ThreadPoolExecutor(1) as thread:
             downloads = thread.submit(_publish_downloads, report.study, prepared.tables(), writer, site_files)
-            shares = publish_pages()
+            if len(workers) + 1 >= usable_cores():
+                downloads.result()
+            for job in _own_jobs(prepared):
+                writer.publish(job(), pages)
+            for part in prepared.theme.parts.values():
+                pages.links.add(part)
+            progress(2 * before, steps)
+            for number in numbers:
+                writer.publish(jobs[number](), pages)
+                progress(2 * (before + number + 1), steps)
             downloads.result()
+        return pages
+
+    elsewhere = partial(_publish_results, writer.shell, _scanner_maker(prepared), writer.write)
+    shares = workers.share(here, elsewhere, len(jobs))
     for pages in shares:
         site_files.merge(pages)
     closing = closing_outputs(
@@ -116,15 +121,21 @@ def _publish_downloads(
     """Publish the downloads and their page into an empty `site_files`."""
     writer.publish(export_files(study, tables), site_files)
     writer.publish([downloads_page(study, tables, site_files.digests)], site_files)
-
-
-@without_garbage_collection()
-def _publish_results(
-    study: Study, shell: Shell, make_scanner: Callable[[], LeakScanner], write: Write, numbers: Iterator[int]
-) -> SiteFiles:
-    """Do a worker's part. It derives the report for itself, since a study's tables are cheap to send."""
-    jobs = list(result_jobs(apply_method(study, Problems())))
     pa.default_memory_pool().release_unused()
+
+
+def _jobs_of(study: Study) -> list[Job]:
+    return list(result_jobs(apply_method(study, Problems())))
+
+
+def _publish_results(
+    shell: Shell,
+    make_scanner: Callable[[], LeakScanner],
+    write: Write,
+    jobs: list[Job],
+    numbers: Iterator[int],
+) -> SiteFiles:
+    """Do a worker's part of the jobs."""
     writer, site_files = SiteWriter(shell, make_scanner(), write), SiteFiles()
     for number in numbers:
         writer.publish(jobs[number](), site_files)

@@ -19,6 +19,7 @@ from benchpub.reading.garbage import without_garbage_collection
 from benchpub.reading.load import StudySource, read_source, require_runs, study_of
 from benchpub.reading.redact.source_pages import PublicNames
 from benchpub.reading.redact.terms import read_terms
+from benchpub.study.loaded import Study
 from benchpub.study.problems import Problem, Problems, StudyError
 from benchpub.theme.theme import Theme
 
@@ -58,10 +59,12 @@ def prepare_study(
     record: bool = False,
     runs_needed: bool = True,
     read: Callable[[Path, Problems], StudySource] = read_source,
+    on_read: Callable[[Study], None] = lambda study: None,
 ) -> Iterator[PreparedStudy]:
     """Yield the prepared study. A `StudyError` leaves with every problem so far, and no private value.
 
     With `record`, the author's local report and caches are written, also for a study that is refused.
+    `on_read` gets the study before the method is applied, unless it already has errors.
     """
     redactor: Redactor | None = None
     try:
@@ -73,7 +76,10 @@ def prepare_study(
                 source.sanitised.record(root)
             if runs_needed:
                 require_runs(source, problems)
-            report = apply_method(study_of(source, problems), problems)
+            study = study_of(source, problems)
+            if not problems.has_errors:
+                on_read(study)
+            report = apply_method(study, problems)
             data_is_sound = not problems.has_errors
             theme = Theme(source.sanitised.look, report.study, problems)
             prose = [render_prose(report, page, problems) for page in theme.pages_among(report.study.pages)]

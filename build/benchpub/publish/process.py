@@ -15,14 +15,17 @@ class _WithoutPandas:
             raise ModuleNotFoundError(name=name)
 
 
-def tune_process() -> None:
-    """Make this process start faster. Call it before any heavy import."""
+def tune_process(*, collect_garbage: bool) -> None:
+    """Make this process faster. Call it before any heavy import.
+
+    A build keeps almost all that it makes and ends soon after, so it need not collect garbage.
+    """
     sys.meta_path.insert(0, _WithoutPandas)
     # Starting numpy's matrix threads costs more than they save here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's allocator would keep freed memory for a while, which adds to a large build's peak.
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
     # Importing makes many objects and no garbage, and by default is interrupted to look for some.
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000 if collect_garbage else 0)
     # Python would search every object for garbage several times as it ends, and free them one by one.
     atexit.register(gc.freeze)

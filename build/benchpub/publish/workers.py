@@ -1,73 +1,153 @@
-"""Shares numbered jobs between this process and a pool of others.
+"""Shares numbered jobs between this process and others.
 
 Workers are spawned, never forked. Arrow, BLAS and OCR keep native threads that cannot be stopped, and a
-fork would copy the locks that they hold.
+fork would copy the locks that they hold. This module imports none of those, so that workers can load them
+while the build does.
 """
 
-import multiprocessing
 import os
 import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing.sharedctypes import Synchronized
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from queue import SimpleQueue
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from benchpub.publish.process import tune_process
 from benchpub.study.problems import Place, StudyError
 
-T = TypeVar("T")
-Work = Callable[[Iterator[int]], T]
-MOST_PROCESSES = 8
-_LOCK_SECONDS = 1
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+    from multiprocessing.sharedctypes import Synchronized
 
-_next_job: "Synchronized[int]"
-"""In a worker, the counter that all processes take their jobs from."""
+T = TypeVar("T")
+MOST_PROCESSES = 8
+BYTES_WORTH_A_WORKER = 500_000
+"""A build of so much input takes about twice as long as a worker takes to start."""
+_LOCK_SECONDS = 1
 
 
 def usable_cores() -> int:
-    if multiprocessing.current_process().daemon:  # Such a process may have no children.
+    multiprocessing = sys.modules.get("multiprocessing")
+    if multiprocessing and multiprocessing.current_process().daemon:  # Such a process may have no children.
         return 1
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return min(cores, MOST_PROCESSES)
 
 
-def share(here: Work[T], elsewhere: Work[T], jobs: int, workers: int) -> list[T]:
-    """Call `here` in this process and `elsewhere` in each worker, each with the jobs that it gets to.
+class Workers:
+    """Holds a build's other processes, and ends them when its `with` block does."""
 
-    `elsewhere` and its result must pickle. What it raises is raised here. A killed worker is a StudyError.
-    """
-    if not workers:
-        return [here(iter(range(jobs)))]
-    # At once: the pool would pickle it in a thread, while `here` changes the caches that it holds.
-    pickled = _packed(elsewhere)
-    context = multiprocessing.get_context("spawn")
-    counter = context.Value("q", 0)
-    with ProcessPoolExecutor(workers, context, _start_worker, (counter,)) as pool:
-        try:
+    def __init__(self) -> None:
+        self._running: list[tuple[BaseProcess, Connection]] = []
+        self._next_job: Synchronized[int] | None = None
+
+    @classmethod
+    def for_source(cls, source: Path) -> Self:
+        """Start as many as the size of a table, or of a study's tables, suggests."""
+        workers, size = cls(), 0
+        with suppress(OSError):  # Reading explains what is wrong with the source.
+            size = sum(
+                file.stat().st_size for file in ([source] if source.is_file() else source.glob("data/*"))
+            )
+        workers.resize(min(usable_cores() - 1, size // BYTES_WORTH_A_WORKER))
+        return workers
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resize(0)
+
+    def resize(self, count: int) -> None:
+        """Start or end workers until there are so many."""
+        while len(self) > count:
+            process, connection = self._running.pop()
+            process.kill()
+            process.join()
+            connection.close()
+        while len(self) < count:
+            context = import_module("multiprocessing").get_context("spawn")
+            self._next_job = self._next_job or context.Value("q", 0)
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, self._next_job), daemon=True)
             with _main_module_hidden():
-                futures = [pool.submit(_work, pickled, jobs) for _ in range(workers)]
-            return [here(_claim(counter, jobs, futures)), *(future.result() for future in futures)]
-        except BrokenProcessPool:
-            message = "A worker was killed, perhaps for lack of memory, so the site could not be made."
-            raise StudyError.at("worker", Place("site"), message) from None
+                process.start()
+            theirs.close()
+            self._running.append((process, ours))
+
+    def prepare(self, make: Callable[[], object]) -> None:
+        """Have each worker call `make` now, and keep the result for `share`."""
+        self._send(make)
+
+    def share(
+        self, here: Callable[[Iterator[int]], T], elsewhere: Callable[[Any, Iterator[int]], T], jobs: int
+    ) -> list[T]:
+        """Call `here` in this process and `elsewhere` in each worker, each with the jobs that it gets to.
+
+        `elsewhere` also gets what was prepared, and must pickle, as must its result. What it raises is raised
+        here. A killed worker is a StudyError. The workers have ended when this returns.
+        """
+        if not (self._running and self._next_job):
+            return [here(iter(range(jobs)))]
+        busy, results = [connection for _, connection in self._running], []
+
+        def collect(*, wait: bool = False) -> None:
+            for connection in [each for each in busy if wait or each.poll()]:
+                busy.remove(connection)
+                results.append(_result(connection))
+
+        try:
+            self._send((elsewhere, jobs))
+            own = here(_claim(self._next_job, jobs, collect))
+            collect(wait=True)
         finally:
-            counter.get_obj().value = jobs  # After a failure, each worker stops at the end of its job.
+            self.resize(0)  # None may still write while a failed build's folder is removed.
+        return [own, *results]
+
+    def _send(self, message: object) -> None:
+        packed = _packed(message) if self._running else b""
+        for _, connection in self._running:
+            with suppress(OSError):  # `share` reports a worker that has gone.
+                connection.send_bytes(packed)
 
 
-def _packed(work: Work[T]) -> bytes:
-    """Pickle and compress the work. The pool makes several copies of it, and it may hold large tables."""
-    import pyarrow as pa  # Not before a worker has tuned its process.
+def _result(connection: "Connection") -> Any:
+    try:
+        result = connection.recv()
+    except (EOFError, OSError):
+        message = "A worker was killed, perhaps for lack of memory, so the site could not be made."
+        raise StudyError.at("worker", Place("site"), message) from None
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _packed(message: object) -> bytes:
+    """Pickle and compress a message, which may hold large tables."""
+    import pyarrow as pa
 
     sink = pa.BufferOutputStream()
     with pa.CompressedOutputStream(sink, "lz4") as stream:
-        pickle.dump(work, stream, pickle.HIGHEST_PROTOCOL)
+        pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
     return bytes(sink.getvalue())
+
+
+def _unpacked(packed: bytes) -> Any:
+    import pyarrow as pa
+
+    with pa.CompressedInputStream(pa.BufferReader(packed), "lz4") as stream:
+        return pickle.load(stream)
 
 
 @contextmanager
@@ -81,10 +161,9 @@ def _main_module_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _claim(counter: "Synchronized[int]", jobs: int, others: Sequence[Future[T]] = ()) -> Iterator[int]:
+def _claim(counter: "Synchronized[int]", jobs: int, look: Callable[[], None] = lambda: None) -> Iterator[int]:
     while True:
-        for future in filter(Future.done, others):
-            future.result()
+        look()
         # A worker may be killed while it holds the lock, so look at the others again before long.
         if counter.get_lock().acquire(timeout=_LOCK_SECONDS):
             job = counter.value
@@ -95,25 +174,26 @@ def _claim(counter: "Synchronized[int]", jobs: int, others: Sequence[Future[T]] 
             yield job
 
 
-def _start_worker(counter: "Synchronized[int]") -> None:
-    global _next_job
-    _next_job = counter
+def _serve(connection: "Connection", counter: "Synchronized[int]") -> None:
+    """Be a worker: load benchpub, prepare, do jobs, and send back the result."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The build answers Ctrl-C for all.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    tune_process()
+    messages: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(connection, messages), daemon=True).start()
+    tune_process(collect_garbage=False)
+    try:
+        import_module("benchpub.publish.contents")
+        prepared = _unpacked(messages.get())()
+        work, jobs = _unpacked(messages.get())
+        connection.send(work(prepared, _claim(counter, jobs)))
+    except Exception as error:
+        error.add_note(f"In a worker:\n{traceback.format_exc()}")
+        connection.send(error)
+    os._exit(0)
 
 
-def _exit_with_parent() -> None:
-    """End this worker when the build ends. The pool would leave a killed build's workers waiting."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
+def _listen(connection: "Connection", messages: SimpleQueue[bytes]) -> None:
+    """Take messages at once, so that the build never waits to send. End the worker if the build has ended."""
+    with suppress(EOFError, OSError):
+        while True:
+            messages.put(connection.recv_bytes())
     os._exit(1)
-
-
-def _work(pickled: bytes, jobs: int) -> Any:
-    import pyarrow as pa
-
-    with pa.CompressedInputStream(pa.BufferReader(pickled), "lz4") as stream:
-        work = pickle.load(stream)
-    return work(_claim(_next_job, jobs))

@@ -1,5 +1,6 @@
 """Wraps, scans and hashes every file before it is written. Nothing enters a site in another way."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,6 +16,7 @@ from benchpub.theme.links import LinkChecker
 from benchpub.theme.site import Shell
 
 Write = Callable[[str, bytes], None]
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
 @dataclass
@@ -56,12 +58,15 @@ class SiteWriter:
                 site_files.links.add(item)
                 if item.search:
                     site_files.search[item.path] = item.search
-                item = Output(item.path, self.shell.wrap(item))
-            site_files.enter(ManifestEntry(item.path, digest_bytes(item.data), item.details))
-            if leaks := self.scanner.scan(item.path, item.data):
+                data, details = self.shell.wrap(item), None
+                digest = digest_bytes(data)
+            else:
+                data, details, digest = item.data, item.details, item.digest
+            site_files.enter(ManifestEntry(item.path, digest, details))
+            if leaks := self.scanner.scan(item.path, data, digest.blake3):
                 site_files.problems.extend(leaks)
             else:
-                self.write(item.path, item.data)
+                self.write(item.path, data)
 
 
 def writing_to(folder: Path) -> Write:
@@ -72,9 +77,13 @@ def _write(folder: Path, made: set[str], path: str, data: bytes) -> None:
     if (parent := path.rpartition("/")[0]) not in made:
         (folder / parent).mkdir(parents=True, exist_ok=True)
         made.add(parent)
-    # Making a Path costs about as much as writing a small page.
-    with open(f"{folder}/{path}", "wb") as file:  # noqa: PTH123
-        file.write(data)
+    # A Path and a buffered file each cost about as much as the system takes to write a small page.
+    file, rest = os.open(f"{folder}/{path}", _NEW_FILE, 0o666), memoryview(data)
+    try:
+        while rest:
+            rest = rest[os.write(file, rest) :]
+    finally:
+        os.close(file)
 
 
 def discard(path: str, data: bytes) -> None:

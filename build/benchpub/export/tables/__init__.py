@@ -19,7 +19,7 @@ from benchpub.export.tables.groups import (
     standings_columns,
     summary_rows,
 )
-from benchpub.export.tables.runs import run_value_rows, runs_with_derived_columns, score_rows
+from benchpub.export.tables.runs import run_value_rows, runs_with_derived_columns, score_columns
 from benchpub.method import METHOD_VERSION
 from benchpub.method.calls import BoundFigure, CallError, bind_figure, claims
 from benchpub.method.report import Report
@@ -46,7 +46,6 @@ def published_tables(report: Report, figures: Sequence[BoundFigure]) -> dict[str
         "failures": (row for group in groups for row in failure_rows(group)),
         "repeats": repeat_rows(report),
         "figures": _figures(figures),
-        "scores": score_rows(report),
     }
     schemas = {name: spec.arrow_schema for name, spec in published_specs(study.config).items()}
     tables = {
@@ -54,6 +53,7 @@ def published_tables(report: Report, figures: Sequence[BoundFigure]) -> dict[str
         for name, found in rows.items()
     }
     tables["standings"] = _from_columns(standings_columns(report), schemas["standings"])
+    tables["scores"] = _from_columns([score_columns(report)], schemas["scores"])
     tables |= {name: study.tables[name].data for name in INPUT_TABLES if name not in tables}
     tables["runs"] = runs_with_derived_columns(report, schemas["runs"])
     return {name: tables[name] for name in schemas}
@@ -63,9 +63,12 @@ def _from_columns(parts: Iterable[Columns], schema: pa.Schema) -> pa.Table:
     """Join sets of rows into a table. A column that a set lacks is empty in its rows."""
     batches = []
     for part in parts:
-        size = len(next(iter(part.values())))
+        size = next(len(cells) for cells in part.values() if isinstance(cells, list))
         arrays = [
-            pa.array(part[f.name], f.type) if f.name in part else pa.nulls(size, f.type) for f in schema
+            pa.array(cells, f.type)
+            if isinstance(cells := part.get(f.name), list)
+            else pa.repeat(pa.scalar(cells, f.type), size)
+            for f in schema
         ]
         batches.append(pa.record_batch(arrays, schema=schema))
     return pa.Table.from_batches(batches, schema)

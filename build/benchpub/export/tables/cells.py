@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 Row = dict[str, Any]
-Columns = dict[str, list[Any]]
+Columns = dict[str, Any]
+"""Some rows by column: a list of cells, or one cell that they all share."""
 
 
 def as_float(value: Fraction | None, times: int = 1) -> float | None:

@@ -7,6 +7,7 @@ from benchpub.method.calls import BoundFigure
 from benchpub.method.comparing.comparisons import Comparison
 from benchpub.method.comparing.groups import Group
 from benchpub.method.comparing.standings import Standings, standings_of
+from benchpub.method.exact import nearest_float
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.registry import per_task
 from benchpub.method.measures.summaries import Summary
@@ -110,30 +111,38 @@ def standings_columns(report: Report) -> Iterator[Columns]:
     """Yield each standings' rows as columns, since a wide table has hundreds of thousands."""
     for shared, standings, group in _all_standings(report):
         rows, margin = standings.rows, as_float(standings.margin)
-        frontier = {row.summary for row in standings.frontier(group.cost)} if group else set()
-        intervals = [row.value.interval if row.interval_kind else None for row in rows]
         shared = shared | {"lower_is_better": _lower_is_better(standings.measure), "suite": group is None}
-        yield {name: [cell] * len(rows) for name, cell in shared.items()} | {
-            "setting": [row.summary.setting for row in rows],
-            "n": [len(row.runs) for row in rows],
-            "score": [as_float(row.mean) for row in rows],
-            "date": [row.date for row in rows],
-            "n_left_out": [len(row.left_out.runs) for row in rows],
-            "left_out_spend": [
-                as_float(row.left_out.spend) if group and row.left_out.runs else None for row in rows
-            ],
-            "tasks": [row.value.tasks for row in rows],
-            "low": [ends and ends[0] for ends in intervals],
-            "high": [ends and ends[1] for ends in intervals],
-            "interval": [row.interval_kind for row in rows],
-            "rank": [row.rank for row in rows],
-            "best_rank": [row.best_rank for row in rows],
-            "worst_rank": [row.worst_rank for row in rows],
-            "margin": [margin if row.rank == 1 else None for row in rows],
-            "mean_cost": [as_float(row.summary.cost.mean) for row in rows],
-            "on_frontier": [row.summary in frontier for row in rows],
-            "note": [row.value.limits or None for row in rows],
+        summaries, runs, means, values, left_out, kinds, ranks, best, worst = zip(*rows, strict=True)
+        columns: Columns = shared | {
+            "setting": [summary.setting for summary in summaries],
+            "n": list(map(len, runs)),
+            "score": list(map(nearest_float, means)),
+            "n_left_out": [len(each.runs) for each in left_out],
+            "tasks": [value.tasks for value in values],
+            "rank": list(ranks),
+            "best_rank": list(best),
+            "worst_rank": list(worst),
+            "margin": [margin if rank == 1 else None for rank in ranks],
+            "on_frontier": False,
+            "note": [value.limits or None for value in values],
         }
+        # A wide table has none of the rest, and each is slow to work out for every row.
+        if "date" in runs[0][0].facts:
+            columns["date"] = [row.date for row in rows]
+        if group and any(columns["n_left_out"]):
+            columns["left_out_spend"] = [as_float(each.spend) for each in left_out]
+        if standings.interval_kinds:
+            ends = [value.interval if kind else None for value, kind in zip(values, kinds, strict=True)]
+            columns |= {
+                "low": [e and e[0] for e in ends],
+                "high": [e and e[1] for e in ends],
+                "interval": list(kinds),
+            }
+        if not group or group.has_costs:
+            frontier = {row.summary for row in standings.frontier(group.cost)} if group else set()
+            columns["mean_cost"] = [as_float(summary.cost.mean) for summary in summaries]
+            columns["on_frontier"] = [summary in frontier for summary in summaries]
+        yield columns
 
 
 def paired_test_rows(report: Report) -> Iterator[Row]:

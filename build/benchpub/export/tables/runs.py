@@ -1,13 +1,15 @@
 """Makes the published tables that have rows for single runs."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchpub.export.tables.cells import Row, as_float
+from benchpub.export.tables.cells import Columns, Row, as_float
 from benchpub.method.measures.authoring import COLUMN_OF_KIND
 from benchpub.method.report import Report
 from benchpub.method.runs import Run
+from benchpub.method.scoring.scorecards import NOTHING_MORE, Scorecard
 from benchpub.study.tables import INPUT_TABLES
 
 
@@ -38,42 +40,63 @@ def runs_with_derived_columns(report: Report, schema: pa.Schema) -> pa.Table:
     return pa.table(columns, schema=schema)
 
 
-def score_rows(report: Report) -> Iterator[Row]:
-    declared = report.study.config.columns.get("scores", {})
-    totals = report.study.tables["scores"].data.to_pylist() if declared else []
-    given = {tuple(row[name] for name in INPUT_TABLES["scores"].key): row for row in totals}
-    for run in report.runs.values():
-        for card in run.cards:
-            score, rubric = card.score, card.scoring.rubric.id
-            latest = card is (run.finals if card.assessment == "final" else run.firsts).get(rubric)
-            row = {
-                "run": run.id,
-                "rubric": rubric,
-                "assessment": card.assessment,
-                "step": card.step,
-                "points": as_float(score.points),
-                "max_points": as_float(score.max_points),
-                "passed": as_float(score.passed),
-                "tasks": score.tasks,
-                "source": "derived" if card.from_first else score.source,
-                "latest": latest,
-            }
-            if card.judgements or card.reported_rate is not None:
-                row |= {
-                    "reported_rate": as_float(card.reported_rate),
-                    "partial_credit": as_float(card.partial_credit),
-                }
-            if card.unanswered:
-                row["unanswered"] = card.unanswered
-            if card.not_rechecked:
-                row["not_rechecked"] = card.not_rechecked.bit_count() if score.outcomes else score.tasks
-            if not card.from_first and (card.interval or card.standard_error is not None):
-                low, high = card.interval or (None, None)
-                row |= {"reported_low": low, "reported_high": high, "reported_stderr": card.standard_error}
-            if given:
-                key = (run.id, rubric, card.assessment)
-                row = (given.get((*key, card.step)) or (given.get((*key, None), {}) if latest else {})) | row
-            yield row
+def score_columns(report: Report) -> Columns:
+    """Give a row for each scorecard, with any declared columns of the total that it was made from."""
+    runs = [run for run in report.runs.values() for _ in run.cards]
+    cards = [card for run in report.runs.values() for card in run.cards]
+    rubrics, scores = [card.scoring.rubric.id for card in cards], [card.score for card in cards]
+    # Many scorecards share a score, and many scores a maximum.
+    exact = {
+        id(number): number for score in scores for number in (score.points, score.max_points, score.passed)
+    }
+    floats = {key: as_float(number) for key, number in exact.items()}
+    columns: Columns = {
+        "run": [run.id for run in runs],
+        "rubric": rubrics,
+        "assessment": [card.assessment for card in cards],
+        "step": [card.step for card in cards],
+        "points": [floats[id(score.points)] for score in scores],
+        "max_points": [floats[id(score.max_points)] for score in scores],
+        "passed": [floats[id(score.passed)] for score in scores],
+        "tasks": [score.tasks for score in scores],
+        "source": ["derived" if card.from_first else card.score.source for card in cards],
+        "latest": [
+            card is (run.finals if card.assessment == "final" else run.firsts).get(rubric)
+            for run, rubric, card in zip(runs, rubrics, cards, strict=True)
+        ],
+    }
+    rare: defaultdict[str, list[object]] = defaultdict(lambda: [None] * len(cards))
+    for at, card in enumerate(cards):
+        if card[-len(NOTHING_MORE) :] != NOTHING_MORE:
+            for name, cell in _rare_cells(card).items():
+                rare[name][at] = cell
+    columns |= rare
+    if declared := report.study.config.columns.get("scores"):
+        key = INPUT_TABLES["scores"].key
+        given = {
+            tuple(row[name] for name in key): row for row in report.study.tables["scores"].data.to_pylist()
+        }
+        totals = [
+            given.get((*card, step)) or (given.get((*card, None), {}) if latest else {})
+            for *card, step, latest in zip(*(columns[name] for name in (*key, "latest")), strict=True)
+        ]
+        columns |= {name: [total.get(name) for total in totals] for name in declared}
+    return columns
+
+
+def _rare_cells(card: Scorecard) -> Row:
+    """Give the cells that only some scorecards fill."""
+    row: Row = {
+        "reported_rate": as_float(card.reported_rate),
+        "partial_credit": as_float(card.partial_credit),
+    }
+    row["unanswered"] = card.unanswered or None
+    if card.not_rechecked:
+        row["not_rechecked"] = card.not_rechecked.bit_count() if card.score.outcomes else card.score.tasks
+    if not card.from_first:
+        low, high = card.interval or (None, None)
+        row |= {"reported_low": low, "reported_high": high, "reported_stderr": card.standard_error}
+    return row
 
 
 def run_value_rows(report: Report) -> Iterator[Row]:

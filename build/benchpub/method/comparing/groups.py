@@ -130,7 +130,8 @@ class Group:
     @cached_property
     def scores(self) -> dict[str, Measure]:
         """By rubric, the measure of its score."""
-        return {scoring.rubric.id: score_measure(scoring, self.runs) for scoring in self.scorings}
+        attempted = [run for run in self.runs if run.attempted]
+        return {scoring.rubric.id: score_measure(scoring, attempted) for scoring in self.scorings}
 
     @cached_property
     def recorded(self) -> list[Measure]:

@@ -1,11 +1,11 @@
 """Ranks settings by one measure, and says which of them the data separate."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
+from itertools import count, groupby, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,8 +17,7 @@ from benchpub.method.evidence import Design, IntervalKind, PairTest, Sample, Sep
 from benchpub.method.exact import nearest_float
 from benchpub.method.measures.columns import for_one_trial
 from benchpub.method.measures.measure import Measure
-from benchpub.method.measures.statistic import Statistic
-from benchpub.method.measures.summaries import LeftOut, Summary, left_out_of, noun_for
+from benchpub.method.measures.summaries import NONE_LEFT_OUT, LeftOut, Summary, left_out_of, noun_for
 from benchpub.method.measures.value import Value
 from benchpub.method.runs import Run
 
@@ -76,12 +75,12 @@ class Standings:
     @cached_property
     def noun(self) -> str:
         """What pages call one of its rows: "model" or "setting"."""
-        return noun_for(row.summary for row in self.rows)
+        return noun_for(map(attrgetter("summary"), self.rows))
 
     @property
     def leaders(self) -> list[Standing]:
         """Those that share first place."""
-        return [row for row in self.rows if row.rank == 1]
+        return list(takewhile(lambda row: row.rank == 1, self.rows))
 
     @property
     def leader_is_separated(self) -> bool:
@@ -95,14 +94,37 @@ class Standings:
 
     @cached_property
     def has_intervals(self) -> bool:
-        return any(row.value.interval for row in self.rows)
+        return any(map(attrgetter("value.interval"), self.rows))
+
+    @cached_property
+    def has_evidence(self) -> bool:
+        """Whether anything shows how far its means may be off. If not, the data allow every place."""
+        return self.has_intervals or bool(self.tests)
+
+    @cached_property
+    def interval_kinds(self) -> set[IntervalKind]:
+        return {row.interval_kind for row in self.rows if row.interval_kind}
+
+    @cached_property
+    def reported(self) -> bool:
+        """Whether every row rests on a reported total."""
+        return {row.value.source for row in self.rows} == {"reported"}
+
+    @cached_property
+    def single_runs(self) -> bool:
+        """Whether every row is one run."""
+        return max(map(len, map(attrgetter("runs"), self.rows)), default=1) == 1
 
     @cached_property
     def _places(self) -> dict[str | None, int]:
-        return {row.summary.setting: at for at, row in enumerate(self.rows)}
+        return dict(zip(map(attrgetter("summary.setting"), self.rows), count()))
 
     def row_of(self, setting: str | None) -> Standing | None:
-        return self.rows[self._places[setting]] if setting in self._places else None
+        at = self._places.get(setting)
+        return None if at is None else self.rows[at]
+
+    def rows_of(self, settings: Iterable[str | None]) -> list[Standing | None]:
+        return [None if at is None else self.rows[at] for at in map(self._places.get, settings)]
 
     def sample_of(self, row: Standing) -> Sample:
         assert self.evidence
@@ -143,27 +165,29 @@ class Standings:
     @cached_property
     def tests(self) -> list[tuple[Standing, Standing, PairTest]]:
         """The published tests, each with the row that ranks first and the other."""
-        testable = self.has_intervals or any(row.runs[1:] for row in self.rows)
+        testable = self.has_intervals or not self.single_runs
         pairs = published_pairs(self.ranked) if testable else ()
         return [(one, other, test) for one, other in pairs if (test := self.test(one, other))]
 
 
 def standings_of(measure: Measure, settings: Sequence[Summary], *, ranked: bool = True) -> Standings | None:
     """Put the settings that have a value in order. Unless `ranked`, they get no intervals, ranks or tests."""
-    found = [(summary, _standing(measure, summary)) for summary in settings]
-    rows = sorted([row for _, row in found if row], key=attrgetter("summary.name"))
+    found = [_standing(measure, summary) for summary in settings]
+    rows = sorted(filter(None, found), key=attrgetter("summary.name"))
     # Floats compare many times faster, and the exact means settle what they leave equal.
-    rows.sort(key=lambda row: (nearest_float(row.mean), row.mean), reverse=measure.sign < 0)
+    floats = {id(row.mean): nearest_float(row.mean) for row in rows}
+    rows.sort(key=lambda row: floats[id(row.mean)], reverse=measure.sign < 0)
+    if len(set(floats.values())) < len(floats):
+        rows.sort(key=lambda row: (floats[id(row.mean)], row.mean), reverse=measure.sign < 0)
     if not rows:
         return None
-    unmeasured = tuple(summary for summary, row in found if not row)
+    unmeasured = tuple(summary for summary, row in zip(settings, found, strict=True) if not row)
     if not ranked:
         return Standings(measure, tuple(rows), unmeasured)
     known = [row for row in rows if row.value.complete]
-    evidence = _evidence(measure, [row.summary.of(measure) for row in known])
-    return with_evidence(
-        measure, known, evidence, [row for row in rows if not row.value.complete], unmeasured
-    )
+    partly_known = [row for row in rows if not row.value.complete] if len(known) < len(rows) else []
+    evidence = _evidence(measure, known, [floats[id(row.mean)] for row in known])
+    return with_evidence(measure, known, evidence, partly_known, unmeasured)
 
 
 def with_evidence(
@@ -174,14 +198,12 @@ def with_evidence(
     unmeasured: tuple[Summary, ...] = (),
 ) -> Standings:
     """Give fully known rows, which come best first, their intervals and, with a direction, their ranks."""
-    rows = []
-    for row, sample in zip(known, evidence.samples, strict=True):
+    rows = list(known)
+    for at, (row, sample) in enumerate(zip(known, evidence.samples, strict=True)):
         interval = interval_of(sample, evidence.design)
         if interval or row.value.interval or row.interval_kind:
             value = row.value._replace(interval=interval and (interval.low, interval.high))
-            rows.append(row._replace(value=value, interval_kind=interval.kind if interval else None))
-        else:
-            rows.append(row)
+            rows[at] = row._replace(value=value, interval_kind=interval.kind if interval else None)
     separation = Separation(*evidence) if rows and measure.directed else None
     if separation:
         higher, lower = separation.counts()
@@ -190,6 +212,11 @@ def with_evidence(
 
 
 def _standing(measure: Measure, summary: Summary) -> Standing | None:
+    runs, tries = summary.runs, measure.scoring.tries if measure.scoring else 1
+    # Most rows of a large leaderboard are one run, whose value is its own mean.
+    if len(runs) == 1 == tries and runs[0].counted and not summary.withheld:
+        value = measure.of(runs[0])
+        return None if value.number is None else Standing(summary, runs, value.number, value, NONE_LEFT_OUT)
     basis = _on_score_basis(measure, summary) if measure.scoring else summary
     statistic = basis.of(measure)
     if statistic.mean is None:
@@ -219,20 +246,21 @@ def _on_score_basis(score: Measure, summary: Summary) -> Summary:
     return replace(summary, runs=tuple(map(charged, runs)))
 
 
-def _evidence(measure: Measure, statistics: Sequence[Statistic]) -> Evidence:
-    by_task = [_task_means(statistic) if measure.tasks else None for statistic in statistics]
+def _evidence(measure: Measure, rows: Sequence[Standing], means: Sequence[float]) -> Evidence:
+    by_task = [_task_means(measure, row.runs) for row in rows] if measure.tasks else [None] * len(rows)
     if len({len(tasks) for tasks in by_task if tasks is not None}) > 1:
         by_task = [None] * len(by_task)
     samples = [
         Sample(
-            nearest_float(found.mean or Fraction(0)),
-            np.array(list(map(nearest_float, found.numbers))),
+            mean,
+            tuple(map(nearest_float, row.summary.of(measure).numbers)) if row.runs[1:] else (mean,),
             tasks,
-            found.value.tasks if tasks is None and found.value.counts_passes else None,
-            found.value.standard_error,
-            None if measure.bound else found.value.interval,
+            value.tasks if tasks is None and value.counts_passes else None,
+            value.standard_error,
+            None if measure.bound else value.interval,
         )
-        for found, tasks in zip(statistics, by_task, strict=True)
+        for row, mean, tasks in zip(rows, means, by_task, strict=True)
+        for value in [row.value]
     ]
     weights = measure.scoring.relative_weights(measure.tag) if measure.scoring else None
     summed = measure.over_tasks == "sum"
@@ -241,11 +269,11 @@ def _evidence(measure: Measure, statistics: Sequence[Statistic]) -> Evidence:
     return Evidence(samples, Design(scale, weights, summed))
 
 
-def _task_means(statistic: Statistic) -> NDArray[np.float64] | None:
+def _task_means(measure: Measure, runs: Sequence[Run]) -> NDArray[np.float64] | None:
     """Average each task over the runs, as further trials, if every run has a value for every task."""
     found: list[NDArray[np.float64]] = []
-    for run in statistic.runs:
-        if (numbers := statistic.measure.by_task(run)) is None or (found and len(numbers) != len(found[0])):
+    for run in runs:
+        if (numbers := measure.by_task(run)) is None or (found and len(numbers) != len(found[0])):
             return None
         found.append(numbers)
     # Sorted, so that the order of the runs cannot change a bit of the sums.
@@ -259,6 +287,5 @@ def _with_ranks(rows: list[Standing], better: NDArray[np.intp], worse: NDArray[n
     for row, best, worst in zip(rows, (1 + better).tolist(), (len(rows) - worse).tolist(), strict=True):
         if (ratio := row.mean.as_integer_ratio()) != above:
             rank, above = len(ranked) + 1, ratio
-        summary, runs, mean, value, left_out, interval_kind, *_ = row
-        ranked.append(Standing(summary, runs, mean, value, left_out, interval_kind, rank, best, worst))
+        ranked.append(Standing._make((*row[:-3], rank, best, worst)))
     return ranked

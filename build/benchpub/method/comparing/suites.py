@@ -132,14 +132,10 @@ def _evidence(
     if all(len(own) == len(parts) for own in tasks) and all(p.measure.over_tasks == "mean" for p in parts):
         points = [part.evidence.design.weights if part.evidence else None for part in parts]
         weights = [np.ones(len(own)) if w is None else w for w, own in zip(points, tasks[0], strict=True)]
-        paired = [
-            Sample(mean, np.array([mean]), np.concatenate(own))
-            for mean, own in zip(means, tasks, strict=True)
-        ]
+        paired = [Sample(mean, (mean,), np.concatenate(own)) for mean, own in zip(means, tasks, strict=True)]
         return Evidence(paired, Design(scale, np.concatenate([w / w.sum() for w in weights])))
     unpaired = [
-        Sample(mean, np.array([mean]), standard_error=_error(rows))
-        for mean, rows in zip(means, whole, strict=True)
+        Sample(mean, (mean,), standard_error=_error(rows)) for mean, rows in zip(means, whole, strict=True)
     ]
     return Evidence(unpaired, Design(scale))
 

@@ -1,5 +1,6 @@
 """Describes the data that intervals and tests rest on."""
 
+from collections.abc import Sequence
 from math import fsum, inf, isfinite
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ class Sample(NamedTuple):
     """Holds one setting's data on one measure."""
 
     mean: float
-    runs: Floats
+    runs: Sequence[float] | Floats
     """Each run's value. There is at least one."""
     tasks: Floats | None = None
     """Each task's value, averaged over trials and runs. All samples share the tasks and their order."""
@@ -80,7 +81,7 @@ class Observations(NamedTuple):
 
 def observations_of(sample: Sample, design: Design) -> Observations:
     """Gather a sample's values, leaving out tasks that are worth no points."""
-    values = sample.runs if sample.tasks is None else sample.tasks
+    values = np.asarray(sample.runs, np.float64) if sample.tasks is None else sample.tasks
     weights = np.ones(len(values))
     if sample.tasks is not None and design.weights is not None:
         values, weights = values[design.weights > 0], design.weights[design.weights > 0]

@@ -7,6 +7,7 @@ when a round takes none. That needs no order, so bounds settle most pairs and fe
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -50,10 +51,15 @@ class Separation:
     """Tests every pair of a standing's samples. It does not matter which direction is better."""
 
     def __init__(self, samples: Sequence[Sample], design: Design) -> None:
-        self._testers, self._size = Testers(samples, design), len(samples)
+        self._samples, self._design, self._size = samples, design, len(samples)
         self._higher, self._lower = np.zeros((2, len(samples)), np.intp)
         self._pairs_left = len(samples) * (len(samples) - 1) // 2
-        self._adjust()
+        if not all(sample.is_lone_number for sample in samples):
+            self._adjust()
+
+    @cached_property
+    def _testers(self) -> Testers:
+        return Testers(self._samples, self._design)
 
     def test(self, one: int, other: int) -> PairTest | None:
         """Test two samples, given by their places. None means that their data allow no test."""

@@ -18,10 +18,10 @@ from benchpub.study.measures import Direction
 PASS_RATE, RATE, POINTS = Unit("pass rate", "rate"), Unit("rate", "rate"), Unit("points", "count")
 
 
-def score_measure(scoring: Scoring, runs: Iterable[Run]) -> Measure:
+def score_measure(scoring: Scoring, attempted: Iterable[Run]) -> Measure:
     """Measure the score as a rate from 0 to 1, or in points where none of these runs has a maximum."""
     rubric = scoring.rubric
-    cards = (run.finals.get(rubric.id) for run in runs if run.attempted)
+    cards = [run.finals.get(rubric.id) for run in attempted]
     scores = {id(card.score): card.score for card in cards if card}.values()
     reader = _ScoreReader(scoring, [score for score in scores if score.has_rate])
     better: Direction = "lower" if rubric.lower_is_better else "higher"
@@ -37,13 +37,14 @@ class _ScoreReader:
     """Reads the runs' final scores on one rubric, in the one unit that suits them all."""
 
     def __init__(self, scoring: Scoring, rates: Sequence[Score]) -> None:
-        self._scoring, self._graded = scoring, any(score.graded for score in rates)
+        self._scoring, self._rubric, self._parts = scoring, scoring.rubric.id, scoring.rubric.parts
+        self._graded = any(score.graded for score in rates if score.source == "derived")
         bounded = bool(rates or scoring.max_points)
         if not bounded:
             self.unit = POINTS
         elif self._graded:
             self.unit = RATE
-        elif any(scoring.counts_passes(score) for score in rates):
+        elif any(scoring.counts_passes(score) for score in rates if score.tasks):
             self.unit = PASS_RATE
         else:
             maxima = set({id(score.max_points): score.max_points for score in rates}.values())
@@ -60,21 +61,22 @@ class _ScoreReader:
         self._numbers: dict[int, NDArray[np.float64]] = {}
 
     def value(self, run: Run, tag: Tag | None = None) -> Value:
-        card = run.finals.get(self._scoring.rubric.id)
+        card = run.finals.get(self._rubric)
         if run.status == "failed" and _has_no_score(card):
             return self._failed
         if not card or not (score := card.scoring.score_within(card.score, tag) if tag else card.score):
             return self._unscored
-        if id(score) not in self._values:
-            self._values[id(score)] = self._value(self._scoring.within(tag) if tag else self._scoring, score)
-        value = self._values[id(score)]
-        is_qualified = card.interval or card.standard_error or card.rubric.parts or card.unanswered
+        if (value := self._values.get(id(score))) is None:
+            value = self._values[id(score)] = self._value(
+                self._scoring.within(tag) if tag else self._scoring, score
+            )
+        is_qualified = card.interval or card.standard_error or self._parts or card.unanswered
         if tag or value.number is None or not is_qualified:
             return value
         return self._with_publishers_figures(value, card, run)
 
     def numbers(self, run: Run, tag: Tag | None) -> NDArray[np.float64] | None:
-        card = run.finals.get(self._scoring.rubric.id)
+        card = run.finals.get(self._rubric)
         if run.status == "failed" and _has_no_score(card):
             size = sum(len(part.positions(tag)) for part in self._scoring.parts or (self._scoring,))
             return np.full(size, float(self._failed.number or 0))
@@ -97,10 +99,12 @@ class _ScoreReader:
             return self._unscored
         if self.unit is POINTS or self._graded:
             return Value(number, self.unit, score.source, tasks=score.tasks if self._graded else None)
-        tasks = scoring.equal_tasks(score)
+        tasks = scoring.equal_tasks(score) if score.tasks else score.tasks
         fits = tasks if self.unit is PASS_RATE else self.unit.maximum is score.max_points
         unit = self.unit if fits else RATE._replace(maximum=score.max_points)
-        return Value(number, unit, score.source, tasks=tasks, counts_passes=scoring.counts_passes(score))
+        return Value(
+            number, unit, score.source, None, False, None, tasks, bool(tasks) and scoring.counts_passes(score)
+        )
 
     def _with_publishers_figures(self, value: Value, card: Scorecard, run: Run) -> Value:
         """Add the publisher's interval, and mark a total that skips some of its parts or tasks."""

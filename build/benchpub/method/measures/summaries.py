@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from operator import and_, or_
+from operator import and_, attrgetter, or_
 from typing import Literal, NamedTuple
 
 from benchpub.method import display
@@ -81,12 +81,12 @@ class LeftOut(NamedTuple):
         return f"{counts}, at a spend of {Value(self.spend, units.pop(), at_least=at_least)}"
 
 
-_NONE_LEFT_OUT = LeftOut(())
+NONE_LEFT_OUT = LeftOut(())
 
 
 def left_out_of(runs: Sequence[Run], covered: Sequence[Run]) -> LeftOut:
     if len(covered) >= len(runs):
-        return _NONE_LEFT_OUT
+        return NONE_LEFT_OUT
     ids = {run.id for run in covered}
     return LeftOut(
         tuple(run for run in runs if run.id not in ids and run.status not in ("pending", "running"))
@@ -121,6 +121,11 @@ class Summary:
             return "Mix of settings"
         run, label = self.runs[0], self.label or self.setting
         return label if run.name is run.setting else label.replace(run.setting, run.name, 1)
+
+    @cached_property
+    def is_a_model(self) -> bool:
+        """Whether its setting is only a model."""
+        return bool(self.setting == self.runs[0].facts["model"])
 
     @property
     def model(self) -> str | None:
@@ -190,8 +195,7 @@ class Summary:
 
 def noun_for(settings: Iterable[Summary]) -> str:
     """Say what pages call these settings: "model" where each is only a model, and otherwise "setting"."""
-    only_models = all(summary.setting == summary.runs[0].facts["model"] for summary in settings)
-    return "model" if only_models else "setting"
+    return "model" if all(map(attrgetter("is_a_model"), settings)) else "setting"
 
 
 def coverage_of(runs: Iterable[Run], rubric: str) -> Coverage | None:

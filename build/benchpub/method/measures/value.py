@@ -97,6 +97,11 @@ class Value(NamedTuple):
         return self.number is not None and not self.at_least and not self.covers
 
     @property
+    def is_limited(self) -> bool:
+        """Whether the number cannot stand alone, since it is a bound, has gaps or is an estimate."""
+        return self.at_least or bool(self.covers) or self.source == "estimated"
+
+    @property
     def estimated(self) -> bool:
         return self.source == "estimated"
 

@@ -45,7 +45,7 @@ def suspects_of(runs: Sequence[Run]) -> list[Suspect]:
 
 def _outcomes(card: Scorecard) -> bytes | None:
     """Give the outcomes that show whether each check can be met, as full marks or any graded value do."""
-    if card.score.source == "reported" and card.score.rate == 1:
+    if card.score.source == "reported" and card.rubric.checks and card.score.rate == 1:
         return bytes([Outcome.PASS]) * len(card.rubric.checks)
     if not card.score.credits:
         return card.score.outcomes

@@ -1,6 +1,6 @@
 """Turns a set of outcomes into a score, on a rubric as it applies to one cohort."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchpub.method import display
-from benchpub.method.exact import exact, tolerance, total
+from benchpub.method.exact import exact, quotient, tolerance, total
 from benchpub.method.scoring.outcomes import CheckSet, Outcome, check_set, checks_with, positions
 from benchpub.study.derived_rows import ScoreSource
 from benchpub.study.experiment import Check, Cohort, Experiment, Rubric
@@ -65,8 +65,8 @@ class Score(NamedTuple):
     @property
     def rate(self) -> Fraction | None:
         if self.points is not None and self.max_points:
-            return self.points / self.max_points
-        return self.passed / self.tasks if self.passed is not None and self.tasks else None
+            return quotient(self.points, self.max_points)
+        return quotient(self.passed, self.tasks) if self.passed is not None and self.tasks else None
 
     @property
     def passed_set(self) -> tuple[CheckSet, Shares, Shares] | None:
@@ -103,6 +103,12 @@ class Scoring:
     def on_rubric(self) -> str:
         """The words that name it after a noun, as in "No final score on Visual"."""
         return "" if self.unnamed else f" on {self.rubric.name}"
+
+    @cached_property
+    def terms(self) -> Hashable:
+        """A key that is equal for rubrics on which the same reported total gives the same score."""
+        weights = self.max_points, self.common_weight
+        return bool(self.rubric.gate), len(self.rubric.checks), *(w and w.as_integer_ratio() for w in weights)
 
     @cached_property
     def tries(self) -> int:

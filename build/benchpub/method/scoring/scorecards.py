@@ -91,6 +91,13 @@ class Scorecard(NamedTuple):
         return self.step is None or self.step == self.scoring.last_step
 
     @property
+    def is_bare_total(self) -> bool:
+        """Whether it holds a reported number and nothing else."""
+        score = self.score
+        is_bare = score.source == "reported" and score.tasks is None and score.points is not None
+        return is_bare and not self.step and self[-len(NOTHING_MORE) :] == NOTHING_MORE
+
+    @property
     def tried(self) -> int:
         """The number of checks that passed, failed or were blocked."""
         tried = (Outcome.PASS, Outcome.FAIL, Outcome.BLOCKED, Outcome.MIXED)
@@ -107,6 +114,10 @@ class Scorecard(NamedTuple):
         }
         extra = ((at, credits[at] - earned[at]) for at in credits if at not in self.scoring.waivers)
         return self.score.points + self.scoring.points_for(extra)
+
+
+NOTHING_MORE = tuple(Scorecard._field_defaults.values())
+"""How a scorecard ends if it has nothing but its score."""
 
 
 def derived_scorecards(study: Study, setups: Mapping[str, Setup]) -> Iterator[tuple[str, Scorecard]]:

@@ -1,16 +1,28 @@
 """Checks reported totals against the verdicts, or lets them stand alone, labelled as reported."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from benchpub.method.display import number
 from benchpub.method.scoring.outcomes import Outcome, checks_with, positions
 from benchpub.method.scoring.score import Score, Scoring
-from benchpub.method.scoring.scorecards import Scorecard, Setup, derived_scorecards, in_order
+from benchpub.method.scoring.scorecards import (
+    CARD_KEY,
+    NO_JUDGEMENTS,
+    Scorecard,
+    Setup,
+    derived_scorecards,
+    in_order,
+)
 from benchpub.method.stated import Stated
-from benchpub.study.loaded import Study
+from benchpub.study.loaded import Study, Table
 from benchpub.study.problems import Problems
+from benchpub.study.values import Assessment
+
+_OF_A_SCORE = ("points", "passed", "max_points", "tasks")
+_OF_A_PUBLISHER = ("reported_rate", "reported_low", "reported_high", "reported_stderr")
 
 
 def all_scorecards(
@@ -20,36 +32,68 @@ def all_scorecards(
     by_run: dict[str, list[Scorecard]] = {}
     for run, card in derived_scorecards(study, setups):
         by_run.setdefault(run, []).append(card)
-    scores = study.tables["scores"]
-    with_totals: dict[str, defaultdict[str, list[Scorecard]]] = {}
-    for row, values in enumerate(scores.records()):
-        run = values["run"]
-        if run not in with_totals:
-            with_totals[run] = defaultdict(list)
-            for card in by_run.get(run, ()):
-                with_totals[run][card.rubric.id].append(card)
-        _add_total(with_totals[run][values["rubric"]], setups[run], Stated(scores, row, values, problems))
+    totals = _Totals(study.tables["scores"], problems)
+    with_totals: defaultdict[str, defaultdict[str, list[Scorecard]]] = defaultdict(lambda: defaultdict(list))
+    for run in by_run.keys() & totals.column("run"):
+        for card in by_run[run]:
+            with_totals[run][card.rubric.id].append(card)
+    for row, (run, rubric, assessment, step) in enumerate(zip(*map(totals.column, CARD_KEY), strict=True)):
+        setup, cards = setups[run], with_totals[run][rubric]
+        if not cards:
+            cards.append(totals.scorecard(row, setup.scorings[rubric], assessment, step))
+        elif (at := _place_of(cards, assessment, step)) is None:
+            cards[:] = in_order(
+                [*cards, totals.scorecard(row, setup.scorings[rubric], assessment, step)], setup
+            )
+        else:
+            cards[at] = _reconciled(cards[at], totals.stated(row))
     for run, by_rubric in with_totals.items():
         by_run[run] = [card for rubric in setups[run].scorings for card in by_rubric.get(rubric, ())]
     return by_run
 
 
-def _add_total(cards: list[Scorecard], setup: Setup, stated: Stated) -> None:
-    """Add a total to a run's scorecards on its rubric."""
-    scoring = setup.scorings[stated.values["rubric"]]
-    assessment, step = stated.values["assessment"], stated.values.get("step")
-    for at in reversed(range(len(cards))):
-        card = cards[at]
-        # A total that names no step is for the run as it ended.
+def _place_of(cards: Sequence[Scorecard], assessment: Assessment, step: str | None) -> int | None:
+    """Find the scorecard that a total is for. A total that names no step is for the run as it ended."""
+    for at, card in reversed(list(enumerate(cards))):
         if card.assessment == assessment and (step == card.step or (not step and card.is_last)):
-            cards[at] = _reconciled(card, stated)
-            return
-    score = _reported_score(scoring, stated)
-    reason = None if score.known else "No score was given"
-    card = Scorecard(scoring, assessment, step, score, {}, reason, unanswered=stated.values.get("unanswered"))
-    cards.append(_with_publishers_figures(card, stated))
-    if len(cards) > 1:
-        cards[:] = in_order(cards, setup)
+            return at
+    return None
+
+
+class _Totals:
+    """Reads the scores table by column, since a wide leaderboard has hundreds of thousands of rows."""
+
+    def __init__(self, table: Table, problems: Problems) -> None:
+        self._table, self._problems = table, problems
+        self._columns = {
+            name: table.data[name].to_pylist() for name in table.data.column_names if table.has(name)
+        }
+        written = (table.decimals[name].tolist() for name in _OF_A_SCORE if name in table.decimals)
+        self._written = list(zip(*map(self.column, _OF_A_SCORE), *written, strict=True))
+        self._unanswered = self.column("unanswered")
+        self._has_publishers_figures = any(map(table.has, _OF_A_PUBLISHER))
+        self._scores: dict[Hashable, Score] = {}
+
+    def column(self, name: str) -> list[Any]:
+        return self._columns.get(name) or [None] * self._table.data.num_rows
+
+    def stated(self, row: int) -> Stated:
+        values = {name: cells[row] for name, cells in self._columns.items()}
+        return Stated(self._table, row, values, self._problems)
+
+    def scorecard(self, row: int, scoring: Scoring, assessment: Assessment, step: str | None) -> Scorecard:
+        """Make the scorecard of a total that has no verdicts. Equal totals share one score."""
+        if (score := self._scores.get(key := (scoring.terms, self._written[row]))) is None:
+            score = _reported_score(scoring, self.stated(row))
+            # A faulty total must be reported at each of its rows.
+            if not self._problems.has_errors:
+                self._scores[key] = score
+        card = Scorecard(
+            scoring, assessment, step, score, NO_JUDGEMENTS, None if score.known else "No score was given"
+        )
+        if self._unanswered[row] is not None:
+            card = card._replace(unanswered=self._unanswered[row])
+        return _with_publishers_figures(card, self.stated(row)) if self._has_publishers_figures else card
 
 
 def _with_publishers_figures(card: Scorecard, stated: Stated) -> Scorecard:

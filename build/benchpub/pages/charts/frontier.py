@@ -23,6 +23,8 @@ DESCRIBED = 10
 
 def frontier_chart(group: Group, measure: Measure, against: Measure) -> Chart | None:
     """Plot `measure` upward and `against` across. A frontier needs standings, and both directions."""
+    if against.id == "cost" and not group.has_costs:
+        return None
     ranked = group.standings_on(measure)
     standings = ranked or standings_of(measure, group.settings, ranked=False)
     placed = [row for row in standings.rows if row.summary.of(against).n] if standings else []

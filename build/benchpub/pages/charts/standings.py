@@ -23,7 +23,10 @@ def standings_chart(standings: Standings) -> Chart:
     keys = (
         (Key("dot", name), any(not value.reported for value in values)),
         (Key("ring", f"{name}, from a reported total"), any(value.reported for value in values)),
-        (Key("interval", interval_name(shown)), any(row.interval_kind for row in shown)),
+        (
+            Key("interval", interval_name(row.interval_kind for row in shown)),
+            any(row.interval_kind for row in shown),
+        ),
     )
     notes = wording.not_drawn(
         [(summary.name, None) for summary in standings.unmeasured], f"no {measure.noun}"

@@ -1,7 +1,7 @@
 """Words the method's values as table cells and phrases."""
 
 import datetime as dt
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeGuard, TypeVar
 from markupsafe import Markup
 
 from benchpub.method import display
-from benchpub.method.comparing.standings import Standing
-from benchpub.method.exact import exact
+from benchpub.method.comparing.standings import Standings
+from benchpub.method.exact import exact, nearest_float
 from benchpub.method.measures.authoring import lower_bound_of
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.statistic import Statistic
@@ -35,7 +35,7 @@ from benchpub.pages.tables.table import (
     text,
     unknown,
 )
-from benchpub.pages.templating import components
+from benchpub.pages.templating import components, link
 from benchpub.study.measures import BUILT_IN_MEASURES
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class Links(NamedTuple):
         return self.to(paths.model_page(model)) if (model := summary.model) else None
 
     def run(self, run: Run, shown: str | None = None) -> Markup:
-        return components.link(self.to_run(run), shown or run.id)
+        return link(self.to_run(run), shown or run.id)
 
 
 def status_of(run: Run) -> str:
@@ -97,11 +97,11 @@ def measure_note(measure: Measure, *more: str | None) -> str:
     return joined([scale, *more, measure.bound, direction], ", ")
 
 
-def reported_note(rows: Sequence[Standing]) -> str | None:
+def reported_note(standings: Standings) -> str | None:
     """Give the caveat of results that all rest on reported totals. A mean of those is our own figure."""
-    if not all(row.value.reported for row in rows):
+    if not standings.reported:
         return None
-    return "from reported totals" if any(row.runs[1:] for row in rows) else "as reported"
+    return "as reported" if standings.single_runs else "from reported totals"
 
 
 def spend_unit(unit: Unit) -> str:
@@ -121,8 +121,8 @@ def value_cell(value: Value) -> Cell:
     """Show a value, with what limits it on the line below."""
     if value.number is None:
         return unknown(clipped(value.reason or "", LONGEST_IN_A_CELL))
-    if not (value.at_least or value.covers or value.estimated):
-        return figure(value.unit.bare(value.number), value.number)
+    if not value.is_limited:
+        return Cell(value.unit.bare(value.number), nearest_float(value.number))
     limits = value.limits and f"({value.limits})"
     return figure(
         value_text(value).removesuffix(f" {limits}"), value.number, limits, partial=not value.complete
@@ -132,7 +132,7 @@ def value_cell(value: Value) -> Cell:
 def result_cell(value: Value) -> Cell:
     """Show a value with its unit, for a column whose rows may be in different units."""
     cell = value_cell(value)
-    plain = value.unit.heading and value.complete and not value.estimated
+    plain = value.unit.heading and value.number is not None and not value.is_limited
     return cell._replace(content=str(value)) if plain else cell
 
 

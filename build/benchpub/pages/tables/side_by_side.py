@@ -29,7 +29,8 @@ def side_by_side_table(
     title: str, sides: Sequence[Side], *, ranked: bool = False, first: int | None = None
 ) -> PageTable | None:
     """Give each side a column, and each setting a row. If `ranked`, the first side's ranks are shown."""
-    settings = {row.summary.setting: row.summary.name for side in sides for row in side.standings.rows}
+    summaries = dict.fromkeys(row.summary for side in sides for row in side.standings.rows)
+    settings = {summary.setting: summary.name for summary in summaries}
     # Where no side leads, any order by results would crown someone.
     order = list(settings) if ranked else sorted(settings, key=lambda setting: settings[setting].casefold())
     leading = sides[0].standings
@@ -51,7 +52,7 @@ def side_by_side_table(
             side.title, cell, joined([side.note, cells.measure_note(standings.measure)], ", "), NOT_RUN
         )
 
-    noun = noun_for(row.summary for side in sides for row in side.standings.rows)
+    noun = noun_for(summaries)
     name: Column[str | None] = Column(noun.capitalize(), lambda setting: text(settings[setting]))
     return tabulate(
         title, order, name, numeric("Rank", rank), *map(column, sides[:MOST_COLUMNS]), first=first

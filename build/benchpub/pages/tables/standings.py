@@ -36,16 +36,16 @@ def standings_table(
 ) -> PageTable | None:
     """Tabulate the standings. A count or a caveat that is the same in every row stands in a heading."""
     rows, measure = standings.rows, standings.measure
-    unit, costs = group.cost.unit, [row.summary.cost for row in rows]
+    unit, costs = group.cost.unit, [row.summary.cost for row in rows] if group.has_costs else []
     costed = any(cost.n for cost in costs) and measure.id != "cost"
     contested = sum(cost.complete for cost in costs) > 1
     frontier = {row.summary for row in standings.frontier(group.cost)} if contested and costed else set()
     tasks = rows[0].value.tasks if len({row.value.tasks for row in rows}) == 1 else None
-    single, partly = all(len(row.runs) == 1 for row in rows), any(cost.at_least for cost in costs)
+    single, partly = standings.single_runs, any(cost.at_least for cost in costs)
     denominator = f"{'of' if measure.scoring else 'over'} {display.counted(tasks, 'task')}" if tasks else None
-    reported = cells.reported_note(rows)
+    reported = cells.reported_note(standings)
     of_value = cells.measure_note(measure, denominator, reported)
-    days = [day for row in rows if (day := row.date)]
+    days = [day for row in rows if (day := row.date)] if "date" in group.runs[0].facts else []
     dated = bool(days) and max(days) - min(days) > ONE_MEASUREMENT
     return tabulate(
         f"Standings on {measure.title}",
@@ -76,7 +76,7 @@ def standings_table(
 
 
 def standings_aside(standings: Standings) -> Markup:
-    interval, ranges = interval_name(standings.rows), has_rank_ranges(standings)
+    interval, ranges = interval_name(standings.interval_kinds), has_rank_ranges(standings)
     unmeasured = listed([summary.name for summary in standings.unmeasured])
     lacking = "scored on this rubric" if standings.measure.scoring else "with a value"
     return components.small_print(
@@ -89,11 +89,11 @@ def standings_aside(standings: Standings) -> Markup:
 
 def standings_caveats(standings: Standings) -> list[str]:
     """List what a reader must know of these standings, in whatever table they are shown."""
-    measure, kinds = standings.measure, {row.interval_kind for row in standings.rows}
+    measure, kinds = standings.measure, standings.interval_kinds
     failed = any(run.status == "failed" for row in standings.rows for run in row.runs)
     tries = measure.scoring.rubric.allowed_tries if measure.scoring else 1
     return [
-        "Some intervals are the publisher’s." * ("reported" in kinds and len(kinds - {None}) > 1),
+        "Some intervals are the publisher’s." * ("reported" in kinds and len(kinds) > 1),
         "A failed run counts with its own result, or else at the worst end of the scale." * failed,
         f"Each cost is that of the {tries:,} tries that the score allows." * (tries > 1),
         "A value that is only partly known has no rank." * (0 < len(standings.ranked) < len(standings.rows)),
@@ -114,21 +114,19 @@ def _beside(measure: Measure) -> Column[Standing]:
     )
 
 
-def has_evidence(standings: Standings) -> bool:
-    return standings.has_intervals or bool(standings.tests)
-
-
 def has_rank_ranges(standings: Standings) -> bool:
-    return has_evidence(standings) and any(row.best_rank != row.worst_rank for row in standings.ranked)
+    return standings.has_evidence and any(row.best_rank != row.worst_rank for row in standings.ranked)
+
+
+def places_of(standings: Standings, row: Standing) -> str | None:
+    """Write the places that the data leave open to a row, unless they are only its rank or every place."""
+    unsure = row.best_rank != row.worst_rank and standings.has_evidence
+    return f"{row.best_rank:,}\xa0to\xa0{row.worst_rank:,}" if unsure else None
 
 
 def rank_cell(standings: Standings, row: Standing) -> Cell | None:
-    """Show a rank, over the places that the data allow. Without any evidence they allow every place."""
-    if not row.rank:
-        return None
-    unsure = row.best_rank != row.worst_rank and has_evidence(standings)
-    places = f"{row.best_rank:,}\xa0to\xa0{row.worst_rank:,}" if unsure else None
-    return figure(f"{row.rank:,}", row.rank, places)
+    """Show a rank, over the places that the data allow."""
+    return figure(f"{row.rank:,}", row.rank, places_of(standings, row)) if row.rank else None
 
 
 def _only_run(row: Standing) -> Run | None:
@@ -165,12 +163,11 @@ def _reported(measure: Measure, row: Standing) -> Cell | None:
 
 
 def paired_tests_table(standings: Standings) -> PageTable | None:
-    names = {row.summary: text(row.summary.name) for row in standings.rows}
     return tabulate(
         f"Tests of pairs on {standings.measure.title}",
         standings.tests,
-        Column("Ahead", lambda pair: names[pair[0].summary]),
-        Column("Behind", lambda pair: names[pair[1].summary]),
+        Column("Ahead", lambda pair: text(pair[0].summary.name)),
+        Column("Behind", lambda pair: text(pair[1].summary.name)),
         numeric("Tasks won", lambda pair: count(pair[2].wins)),
         numeric("Tasks lost", lambda pair: count(pair[2].losses)),
         numeric("Test", lambda pair: figure(display.p_value(pair[2].p_value), pair[2].p_value, pair[2].kind)),

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
-from itertools import repeat
+from functools import cache, lru_cache, partial
+from itertools import starmap
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from markupsafe import Markup
 
 from benchpub.method.exact import nearest_float
 from benchpub.pages.phrases import joined
-from benchpub.pages.templating import Macros, concatenated, pieces
+from benchpub.pages.templating import Macros, concatenated, concatenated_rows, pieces, stencil
 
 table_parts = Macros("tables.html")
+_cell = stencil(table_parts, "cell")
 
 T = TypeVar("T")
 Certainty = Literal["", "bp-partial", "bp-unknown"]
@@ -121,11 +122,12 @@ def tabulate(
     if not filled:
         return None
     head = concatenated([heading(column.title, column.unit, numeric=column.numeric) for column, _ in filled])
-    styled = [
-        _styled([cell or column.blank for cell in cells], numeric=column.numeric, names_row=not at)
-        for at, (column, cells) in enumerate(filled)
-    ]
-    rows = pieces(table_parts.rows(zip(*styled, strict=True), False))[:-1]
+    rows = rows_of(
+        [
+            rendered([cell or column.blank for cell in cells], numeric=column.numeric, names_row=not at)
+            for at, (column, cells) in enumerate(filled)
+        ]
+    )
     return PageTable(title, head, rows, unmade=len(items) - len(shown))
 
 
@@ -140,10 +142,12 @@ def _with_caveat_once(column: Column[T], cells: list[Cell | None]) -> tuple[Colu
     return column._replace(unit=joined([column.unit, caveat.strip("()")], ", ")), bare
 
 
-def rows_of(columns: Sequence[Iterable[str]], agreeing: Iterable[bool] = repeat(False)) -> list[Markup]:
+def rows_of(columns: Sequence[Sequence[str]], agreeing: Sequence[bool] = ()) -> list[Markup]:
     """Join columns of rendered cells into rows. A reader can hide those that are `agreeing`."""
-    *openings, closing = _row_ends()
-    return list(map(concatenated, zip(map(openings.__getitem__, agreeing), *columns, repeat(closing))))
+    (*openings, closing), size = _row_ends(), len(columns[0])
+    return concatenated_rows(
+        [openings[same] for same in agreeing] or openings[:1] * size, *columns, [closing] * size
+    )
 
 
 @cache
@@ -156,20 +160,39 @@ def heading(title: str, unit: str | None = None, *, numeric: bool = False) -> Ma
     return table_parts.heading(title, unit, numeric)
 
 
-def rendered(cells: Sequence[Cell], *, numeric: bool = False) -> list[Markup]:
+def rendered(cells: Sequence[Cell], *, numeric: bool = False, names_row: bool = False) -> list[Markup]:
     """Render the cells of one column, for `rows_of`."""
-    return pieces(table_parts.rows(zip(_styled(cells, numeric=numeric, names_row=False)), True))[:-1]
+    decimals = most_decimals({cell.content for cell in cells if not cell.href}) if numeric else 0
+    return list(starmap(partial(_cell_html, names_row, numeric, decimals), cells))
 
 
-def _styled(cells: Sequence[Cell], *, numeric: bool, names_row: bool) -> Iterable[tuple[Cell, object]]:
-    padding = padding_for(list({cell.content for cell in cells if not cell.href})) if numeric else {}
-    return zip(cells, repeat((padding, numeric, names_row)))
+@lru_cache(maxsize=1 << 15, typed=True)
+def _cell_html(
+    names_row: bool,
+    numeric: bool,
+    decimals: int,
+    content: str,
+    order: float | None,
+    below: str | None,
+    certainty: Certainty,
+    href: str | None,
+) -> Markup:
+    shown_order = None if order is None else f"{order:.15g}"
+    return _cell(names_row, numeric, content, shown_order, below, certainty, href, padding(content, decimals))
 
 
-def padding_for(numbers: list[str]) -> dict[str, str]:
-    """Give each number spaces as wide as its missing decimals, so that 458 and 643.8 line up at the point."""
-    if not any("." in number for number in numbers):
-        return {}
-    widths = {number: len(found[1] or "") for number in numbers if (found := _PLAIN_NUMBER.fullmatch(number))}
-    spaces = POINT_SPACE + FIGURE_SPACE * max(widths.values(), default=0)
-    return {number: pad for number, width in widths.items() if (pad := spaces[width:-1])}
+def most_decimals(numbers: Iterable[str]) -> int:
+    """Give the room that the longest decimal part takes, with its point."""
+    return max(filter(None, map(_decimals, numbers)), default=0)
+
+
+def padding(number: str, decimals: int) -> str:
+    """Give spaces as wide as a number's missing decimals, so that 458 and 643.8 line up at the point."""
+    own = _decimals(number) if decimals else None
+    return "" if own is None else (POINT_SPACE + FIGURE_SPACE * decimals)[own:decimals]
+
+
+@lru_cache(maxsize=1 << 15)
+def _decimals(number: str) -> int | None:
+    found = _PLAIN_NUMBER.fullmatch(number)
+    return len(found[1] or "") if found else None

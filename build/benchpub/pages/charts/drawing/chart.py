@@ -8,9 +8,9 @@ from typing import NamedTuple, final
 from markupsafe import Markup
 
 from benchpub.pages.charts.drawing import text
+from benchpub.pages.charts.drawing.inline import inline_svg
 from benchpub.pages.charts.drawing.shapes import (
     MARKS,
-    RADIUS,
     Layer,
     Length,
     Line,
@@ -19,8 +19,8 @@ from benchpub.pages.charts.drawing.shapes import (
     Viewport,
     label,
 )
-from benchpub.pages.charts.drawing.standalone import nodes_of, style_of
-from benchpub.pages.templating import render
+from benchpub.pages.charts.drawing.standalone import download_parts, standalone_svg, style_of
+from benchpub.pages.templating import render, single_quoted
 
 WIDTH = 820
 MARGIN = 28
@@ -75,27 +75,26 @@ class Chart:
     """For a card, which already says what it shows."""
 
     def figure(self, download_href: str | None, download_name: str = "") -> Markup:
-        return _render_xml(
+        html = render(
             "charts/figure.html",
             chart=self,
-            legend=[(_svg([key.swatch]), key.meaning) for key in self.legend],
-            views=[(view, _svg(view.shapes)) for view in self.drawing.views],
+            legend=[(inline_svg([key.swatch]), key.meaning) for key in self.legend],
+            views=[(view, inline_svg(view.shapes)) for view in self.drawing.views],
             notes="" if self.small else " ".join(self.notes),
             href=download_href,
             name=download_name,
         )
+        return Markup(_fit_for_xml(html))
 
-    def download(self, *about: str) -> bytes:
+    def download(self, *about: str) -> str:
         """Write the chart as an SVG file. The paragraphs `about` it give its caveats and its source."""
         layers, y = [], 0.0
         for shapes, height in self._blocks(about):
             layers.append(Layer(shapes, offset=(MARGIN, round(MARGIN + y))))
             y += height
-        size = {"width": WIDTH + 2 * MARGIN, "height": round(y + 2 * MARGIN)}
-        nodes, sheet = nodes_of(layers, (WIDTH, y)), style_of("rect", "bp-sheet")
-        return (
-            _render_xml("charts/download.svg", chart=self, nodes=nodes, sheet=sheet, **size).encode() + b"\n"
-        )
+        size, sheet = (WIDTH + 2 * MARGIN, round(y + 2 * MARGIN)), style_of("rect", "bp-sheet")
+        svg = download_parts.file(self, *size, sheet, standalone_svg(layers, (WIDTH, y)))
+        return single_quoted(_fit_for_xml(svg)) + "\n"
 
     def _blocks(self, about: Sequence[str]) -> Iterator[tuple[Sequence[Shape], float]]:
         """Yield the parts of a download from top to bottom, each with its height."""
@@ -117,13 +116,9 @@ class Chart:
         yield from map(_paragraph, filter(None, (" ".join(self.notes), *about)))
 
 
-def _svg(shapes: Sequence[Shape]) -> Markup:
-    return render("charts/shapes.svg", shapes=shapes, outlines=MARKS, radius=RADIUS)
-
-
-def _render_xml(template: str, **values: object) -> Markup:
-    """Render a template, with a space for each character that XML cannot hold even when escaped."""
-    return Markup(_NOT_IN_XML.sub(" ", render(template, **values)))
+def _fit_for_xml(markup: Markup) -> str:
+    """Put a space for each character that XML cannot hold even when escaped."""
+    return markup if markup.isprintable() else _NOT_IN_XML.sub(" ", markup)
 
 
 def _paragraph(content: str) -> tuple[list[Shape], float]:

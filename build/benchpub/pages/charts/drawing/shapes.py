@@ -1,4 +1,4 @@
-"""Defines the shapes that charts are made of. They are plain data, which charts/shapes.svg writes out."""
+"""Defines the shapes that charts are made of. inline.py and standalone.py write them out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +10,11 @@ Length = float | str
 
 
 class Shape:
-    element: str
-    """Tells the template how to write the shape."""
+    """Stands for any of the shapes below."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Text(Shape):
-    element = "text"
     classes: str
     text: str
     x: Length | None
@@ -25,51 +23,46 @@ class Text(Shape):
     dy: int = 0
 
 
-@dataclass
+@dataclass(slots=True)
 class Line(Shape):
     """Runs along the top of its viewport, or down from there to `y2`."""
 
-    element = "line"
     kind: str
     x1: Length | None
     x2: Length
     y2: Length | None = None
 
 
-@dataclass
+@dataclass(slots=True)
 class Path(Shape):
-    element = "path"
     kind: str
     commands: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Mark(Shape):
     """Stands for a value. Its kind is one of `MARKS`, which never differ in colour alone."""
 
-    element = "mark"
     kind: str
     x: Length
     y: int = 0
     tip: str = ""
 
 
-@dataclass
+@dataclass(slots=True)
 class Layer(Shape):
     """Gives several shapes the same classes, tooltip or offset."""
 
-    element = "layer"
     shapes: Sequence[Shape]
     classes: str = ""
     tip: str = ""
     offset: tuple[int, int] | None = None
 
 
-@dataclass
+@dataclass(slots=True)
 class Viewport(Shape):
     """Gives its shapes an origin and a size of their own, to which their percentages refer."""
 
-    element = "viewport"
     shapes: Sequence[Shape]
     x: Length | None = None
     y: Length | None = None

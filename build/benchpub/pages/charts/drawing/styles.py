@@ -52,7 +52,7 @@ def _rules() -> list[_Rule]:
     sheet = re.sub(r"/\*.*?\*/|:root \{.*?\}|\.bp-chart ", "", sheet, flags=re.DOTALL)
     sheet = re.sub(r"var\((--[\w-]+)\)", lambda found: colours[found[1]], sheet)
     rules = [
-        _rule(selector, dict(re.findall(r"([\w-]+): ([^;]+);", body)))
+        _rule(selector, dict(re.findall(r"([\w-]+): ([^;]+);", body.replace('"', ""))))
         for selectors, body in _RULE.findall(sheet)
         for selector in selectors.split(",")
     ]

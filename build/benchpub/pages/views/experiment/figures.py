@@ -58,7 +58,7 @@ def best_score(group: Group) -> str | None:
         str(best.value),
         listed([with_left_out(row.summary.name, row.left_out) for row in shown], most=2),
         interval
-        and f"{interval_name([best])} {interval}"
+        and f"{interval_name([best.interval_kind])} {interval}"
         + (f", on {display.counted(tasks, 'task')}" if tasks else ""),
         capitalised("out of 1, " * (best.value.unit.maximum == 1) + measure.direction),
         ("A mean of reported totals" if best.runs[1:] else "A reported total") * best.value.reported,

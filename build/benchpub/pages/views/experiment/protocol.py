@@ -6,6 +6,7 @@ from benchpub.method import display
 from benchpub.method.protocol import GUIDANCE
 from benchpub.method.report import ExperimentReport, Report
 from benchpub.method.runs import Run, noun_of
+from benchpub.pages import labels
 from benchpub.pages.builder import PageBuilder
 from benchpub.pages.materials import download_name, material_path
 from benchpub.pages.phrases import listed
@@ -60,7 +61,7 @@ def _limits(experiment: ExperimentReport) -> Markup:
         ("These limits bind", listed([_cohort_name(spec, id_) for id_ in limits.get("cohorts", ())])),
         ("Frozen", _freeze_dates(experiment)),
     ]
-    return components.facts([(term, value) for term, value in facts if value])
+    return labels.facts((term, value) for term, value in facts if value)
 
 
 def _freeze_dates(experiment: ExperimentReport) -> str:

@@ -18,15 +18,20 @@ def standings_answer(group: Group, standings: Standings) -> Answer | None:
     if not ranked[1:]:
         return None
     subject = f" on {measure.title}" if measure.scoring and len(group.scorings) > 1 else ""
-    unpriced = [row.summary for row in ranked if not row.summary.cost.complete]
-    costs = {row.summary.cost.mean for row in ranked if row.summary.cost.complete}
+    priced = [row.summary for row in ranked if row.summary.cost.complete] if group.has_costs else []
+    costs = {summary.cost.mean for summary in priced}
     if not measure.scoring or len(costs) < 2:
         question = f"Which {standings.noun} had the {measure.extreme} {_noun(standings)}{subject}?"
-        same_cost = f"Every {standings.noun} cost the same." if measure.scoring and not unpriced else None
+        same_cost = (
+            f"Every {standings.noun} cost the same."
+            if measure.scoring and len(priced) == len(ranked)
+            else None
+        )
         return Answer(
             question, leaders_sentence(standings), joined([same_cost, evidence_sentence(standings)])
         )
     frontier = standings.frontier(group.cost)
+    unpriced = [row.summary for row in ranked if not row.summary.cost.complete]
     verdict, detail = _along_frontier(standings, frontier, " with a full cost" if unpriced else "")
     leader = leaders_sentence(standings) if frontier[-1].rank != 1 else None
     detail = joined([detail, leader, evidence_sentence(standings)])
@@ -44,7 +49,7 @@ def leaders_sentence(standings: Standings, noun: str | None = None) -> str:
 
 def evidence_sentence(standings: Standings) -> str:
     """Say whether other settings might be first."""
-    if not standings.tests and not standings.has_intervals:
+    if not standings.has_evidence:
         noun = "scores" if standings.measure.scoring else "values"
         return f"These {noun} have no interval, so a gap between two may be chance."
     contenders = [row for row in standings.ranked if row.best_rank == 1]

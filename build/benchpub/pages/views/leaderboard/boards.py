@@ -33,14 +33,10 @@ class Result(NamedTuple):
     """None for a suite's overall figure."""
 
     @property
-    def reported(self) -> bool:
-        return all(row.value.reported for row in self.standings.rows)
-
-    @property
     def caveats(self) -> list[str]:
         scoring = self.standings.measure.scoring
         structural = bool(scoring and scoring.rubric.structural)
-        return list(filter(None, ["structure only" * structural, reported_note(self.standings.rows)]))
+        return list(filter(None, ["structure only" * structural, reported_note(self.standings)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +94,10 @@ class Board:
         first = self.ordered_by.standings.rows if self.ordered_by else ()
         placed = [found.pop(row.summary.setting) for row in first]
         return placed + sorted(found.values(), key=lambda summary: (summary.name.casefold(), summary.name))
+
+    @cached_property
+    def settings(self) -> list[str | None]:
+        return [summary.setting for summary in self.rows]
 
     @cached_property
     def noun(self) -> str:

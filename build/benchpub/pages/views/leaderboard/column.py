@@ -47,6 +47,6 @@ class BoardColumn(NamedTuple):
     """For a category's column, the key of the column that covers all tasks."""
 
 
-def board_cell(cell: Cell, *classes: str, bar: Bar | None = None) -> BoardCell:
-    names = " ".join(filter(None, (cell.certainty, *classes)))
-    return BoardCell(cell.content, cell.below, names, cell.href, bar)
+def board_cell(cell: Cell, classes: str = "", bar: Bar | None = None) -> BoardCell:
+    content, _, below, certainty, href = cell
+    return BoardCell(content, below, f"{certainty} {classes}".strip() if certainty else classes, href, bar)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from benchpub.method import display
 from benchpub.method.comparing.standings import Standing, Standings
 from benchpub.pages.phrases import NAMED_IN_A_LIST, clipped, interval_name, joined, listed
-from benchpub.pages.tables.standings import has_evidence, interval_text
+from benchpub.pages.tables.standings import interval_text
 from benchpub.pages.views.leaderboard.boards import Board, Result, is_primary
 
 MOST_HIGHLIGHTS = 5
@@ -41,7 +41,7 @@ def _of_lead(board: Board, lead: Result) -> Iterator[Highlight]:
         board,
         f"{_superlative(standings)} {noun}",
         standings.leaders,
-        interval and f"{interval_name([first])}: {interval}.",
+        interval and f"{interval_name([first.interval_kind])}: {interval}.",
     )
     contenders = [row for row in standings.ranked if row.best_rank == 1]
     evidence = _evidence(standings, len(contenders), board.noun)
@@ -52,7 +52,7 @@ def _of_lead(board: Board, lead: Result) -> Iterator[Highlight]:
     else:
         yield Highlight("Margin", "None", None, evidence, *_verdict(standings))
     priced = [row for row in contenders if row.summary.cost.complete]
-    if has_evidence(standings) and len({row.summary.cost.mean for row in priced}) > 1:
+    if standings.has_evidence and len({row.summary.cost.mean for row in priced}) > 1:
         least = min(row.summary.cost.mean or 0 for row in priced)
         cheapest = [row for row in priced if row.summary.cost.mean == least]
         among = "Only those with a full cost are compared." * (len(priced) < len(contenders))
@@ -109,7 +109,7 @@ def _verdict(standings: Standings) -> tuple[str, str | None]:
 
 
 def _evidence(standings: Standings, contenders: int, noun: str) -> str:
-    if not has_evidence(standings):
+    if not standings.has_evidence:
         return "These results have no interval, so no gap can be tested."
     if standings.leader_is_separated:
         return f"The data separate first place from every other ranked {noun}."

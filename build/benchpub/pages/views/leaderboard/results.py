@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
 
 from benchpub.method import display
 from benchpub.method.comparing.groups import Group
@@ -14,7 +14,7 @@ from benchpub.method.measures.value import Value
 from benchpub.pages.phrases import joined
 from benchpub.pages.tables import cells
 from benchpub.pages.tables.side_by_side import NOT_RUN
-from benchpub.pages.tables.standings import has_evidence, rank_cell
+from benchpub.pages.tables.standings import places_of
 from benchpub.pages.tables.table import NOTHING, REPORTED, UNKNOWN, Cell
 from benchpub.pages.views.leaderboard.boards import Board, Result, is_primary, measure_name
 from benchpub.pages.views.leaderboard.column import Bar, BoardCell, BoardColumn, Datum, board_cell
@@ -50,21 +50,15 @@ def costs_in(board: Board, group: Group) -> list[Value | None]:
     return [summaries[s.setting].cost.value if s.setting in summaries else None for s in board.rows]
 
 
-def _rows_in(board: Board, standings: Standings) -> list[Standing | None]:
-    return [standings.row_of(summary.setting) for summary in board.rows]
-
-
 def _measure_column(
     key: str, title: str, measure: Measure, values: Sequence[Value | None], *notes: str | None
 ) -> BoardColumn:
     """Make the column of any measure, but for its cells."""
     unit = "0 to 1" if measure.unit.style == "rate" else measure.unit.name
-    limits: list[Datum] = [
-        joined(["at least" * value.at_least, value.limits], ", ")
-        if value and (value.at_least or value.limits)
-        else None
-        for value in values
-    ]
+    limited = {at: value for at, value in enumerate(values) if value and value.is_limited}
+    limits: list[Datum] = [None] * len(values)
+    for at, value in limited.items():
+        limits[at] = joined(["at least" * value.at_least, value.limits], ", ")
     return BoardColumn(
         key,
         title,
@@ -73,14 +67,14 @@ def _measure_column(
         [None if value is None or value.number is None else nearest_float(value.number) for value in values],
         f"{title} ({joined([unit, *notes, measure.bound, measure.direction], ', ')})",
         {f"{title}: limits": limits},
-        [at for at, value in enumerate(values) if value and value.number is not None and not value.complete],
+        [at for at, value in limited.items() if value.number is not None and not value.complete],
         descending=measure.sign < 0,
     )
 
 
 def _result_column(board: Board, result: Result) -> BoardColumn:
     standings, group = result.standings, result.group
-    measure, rows = standings.measure, _rows_in(board, standings)
+    measure, rows = standings.measure, standings.rows_of(board.settings)
     maximum = _common_maximum(standings)
     names_experiment = group and board.spans_experiments and standings is group.main_standings
     notes = [
@@ -95,43 +89,49 @@ def _result_column(board: Board, result: Result) -> BoardColumn:
     details: dict[str, Sequence[Datum]] = {
         f"{result.title}: 95% interval from": [ends and ends[0] for ends in intervals],
         f"{result.title}: 95% interval to": [ends and ends[1] for ends in intervals],
-        f"{result.title}: runs left out": [row and row.left_out.note for row in rows],
+        f"{result.title}: runs left out": [
+            row.left_out.note if row and row.left_out.runs else None for row in rows
+        ],
     }
     return column._replace(
         note=joined([note for note in about if note not in said], ", "),
-        cells=_result_cells(board, result, rows),
+        cells=_result_cells(board, result, rows, maximum),
         details={**details, **column.details},
         shown=board.opens_with(result),
         ranks=_rank_column(board, result, rows) if standings.ranked else None,
     )
 
 
-def _result_cells(board: Board, result: Result, rows: Sequence[Standing | None]) -> list[BoardCell]:
+def _result_cells(
+    board: Board, result: Result, rows: Sequence[Standing | None], maximum: str | None
+) -> list[BoardCell]:
     standings, group, leads = result.standings, result.group, result is board.lead
-    measure, reported, maximum = standings.measure, result.reported, _common_maximum(standings)
-    shaded = is_primary(result) or bool(measure.scoring) or not _has_scores(board)
+    shaded = is_primary(result) or bool(standings.measure.scoring) or not _has_scores(board)
     blanks = {s.setting: _no_result(board, s) if shaded else UNKNOWN for s in standings.unmeasured}
     absent = INCOMPLETE if not group else NOT_RUN
-    shade, bar = _shader(standings), _bar_maker(standings) if leads else None
+    shades, bar = _shades(standings) if shaded else {}, _bar_maker(standings) if leads else None
     priced = group and group.has_costs and is_primary(result) and not _few_costs(board)
+    mixed = not standings.reported
     made = []
-    for summary, row in zip(board.rows, rows, strict=True):
+    for setting, row in zip(board.settings, rows, strict=True):
         if not row:
-            made.append(board_cell(blanks.get(summary.setting, absent)))
+            made.append(board_cell(blanks.get(setting, absent)))
             continue
-        remarks = [
-            row.value.span if leads and row.interval_kind else None,
-            f"for {row.summary.cost}" if priced and row.summary.cost.n else None,
-            REPORTED if row.value.reported and not reported else None,
-            _left_out_note(board, row),
-        ]
-        cell = cells.value_cell(row.value)
-        if any(remarks):
+        cell, classes, drawn = cells.value_cell(row.value), shades.get(setting, ""), None
+        if leads or priced or row.left_out.runs or (mixed and row.value.reported):
+            remarks = [
+                row.value.span if leads and row.interval_kind else None,
+                f"for {row.summary.cost}" if priced and row.summary.cost.n else None,
+                REPORTED if mixed and row.value.reported else None,
+                _left_out_note(board, row),
+            ]
             cell = cells.with_remark(cell, joined(remarks, "; "))
         if maximum:
             cell = cell._replace(content=cell.content.removesuffix(f" of {maximum}"))
-        drawn = bar(row) if bar else None
-        made.append(board_cell(cell, "bp-lead" * leads, shade(row) * (shaded and not drawn), bar=drawn))
+        if bar:
+            drawn = bar(row)
+            classes = joined(["bp-lead", None if drawn else classes])
+        made.append(board_cell(cell, classes, drawn))
     return made
 
 
@@ -167,46 +167,48 @@ def _left_out_note(board: Board, row: Standing) -> str | None:
 
 def _rank_column(board: Board, result: Result, rows: Sequence[Standing | None]) -> BoardColumn:
     standings, title = result.standings, f"Rank on {result.title}"
-    sharing, leads = Counter(row.rank for row in standings.ranked), result is board.lead
+    ranks, has_evidence = [row and row.rank for row in rows], standings.has_evidence
+    sharing, leads = Counter(ranks), result is board.lead
 
     def cell(row: Standing | None) -> BoardCell:
-        shown = row and rank_cell(standings, row)
-        if not row or not shown:
+        if not (row and row.rank):
             return board_cell(NOTHING, "bp-rank")
-        below = joined(["tied", shown.below], ", ") if sharing[row.rank] > 1 else shown.below or ""
-        return BoardCell(shown.content, below, "bp-rank bp-first" if row.rank == 1 and leads else "bp-rank")
+        places = places_of(standings, row) if has_evidence else None
+        return _rank_cell(row.rank, places, sharing[row.rank] > 1, leads)
 
-    ranges: dict[str, Sequence[Datum]] = {
-        f"{title}: at best": [row and row.best_rank for row in rows],
-        f"{title}: at worst": [row and row.worst_rank for row in rows],
-    }
-    ranks = [row and row.rank for row in rows]
-    details = ranges if has_evidence(standings) else {}
+    ranges: dict[str, Sequence[Datum]] = {}
+    if has_evidence:
+        ranges[f"{title}: at best"] = [row and row.best_rank for row in rows]
+        ranges[f"{title}: at worst"] = [row and row.worst_rank for row in rows]
     return BoardColumn(
-        result.key,
-        "Rank" if leads else title,
-        None,
-        list(map(cell, rows)),
-        ranks,
-        title,
-        details,
+        result.key, "Rank" if leads else title, None, list(map(cell, rows)), ranks, title, ranges
     )
 
 
-def _shader(standings: Standings) -> Callable[[Standing], str]:
-    """Make the function that shades a value by its place in the column, so that no outlier flattens it."""
-    known = [row.value.number for row in standings.rows if row.value.complete]
-    if not standings.measure.directed or not known or known[0] == known[-1]:
-        return lambda _: ""
-    shades: dict[str | None, str] = {}
-    for _, tied in groupby(
-        (row for row in standings.rows if row.value.complete), lambda row: row.mean.as_integer_ratio()
-    ):
-        # Squared, so that the first rows, which most readers see, get most of the shades.
-        level = round((1 - len(shades) / (len(known) - 1)) ** 2 * SHADES)
-        classes = f"bp-shade-{level}" if shades else f"bp-shade-{SHADES} bp-top"
-        shades |= {row.summary.setting: classes for row in tied}
-    return lambda row: shades.get(row.summary.setting, "")
+@lru_cache(maxsize=1 << 14)
+def _rank_cell(rank: int, places: str | None, tied: bool, leads: bool) -> BoardCell:
+    classes = "bp-rank bp-first" if rank == 1 and leads else "bp-rank"
+    return BoardCell(f"{rank:,}", joined(["tied" * tied, places], ", "), classes)
+
+
+def _shades(standings: Standings) -> dict[str | None, str]:
+    """Shade each setting's value by its place in the column, so that no outlier flattens the shades."""
+    known = standings.ranked or [row for row in standings.rows if row.value.complete]
+    if not standings.measure.directed or not known or known[0].mean == known[-1].mean:
+        return {}
+    shades, classes, above = {}, "", None
+    for place, row in enumerate(known):
+        if (ratio := row.mean.as_integer_ratio()) != above:
+            classes, above = _shade_classes(place, len(known)), ratio
+        shades[row.summary.setting] = classes
+    return shades
+
+
+@lru_cache(maxsize=1 << 14)
+def _shade_classes(place: int, places: int) -> str:
+    # Squared, so that the first rows, which most readers see, get most of the shades.
+    level = round((1 - place / (places - 1)) ** 2 * SHADES)
+    return f"bp-shade-{level}" if place else f"bp-shade-{SHADES} bp-top"
 
 
 def _bar_maker(standings: Standings) -> Callable[[Standing], Bar | None]:
@@ -257,7 +259,7 @@ def _category_columns(board: Board) -> Iterator[BoardColumn]:
             )
             for part, standings in breakdown.parts.items():
                 category = f"{breakdown.tag}: {part}" if breakdowns[1:] else part
-                rows, shade = _rows_in(board, standings), _shader(standings)
+                rows, shades = standings.rows_of(board.settings), _shades(standings)
                 tasks = max(row.value.tasks or 0 for row in standings.rows)
                 column = _measure_column(
                     f"{result.key}/{category}",
@@ -267,7 +269,9 @@ def _category_columns(board: Board) -> Iterator[BoardColumn]:
                     display.counted(tasks, "task") if tasks else None,
                 )
                 made = [
-                    board_cell(cells.value_cell(row.value), shade(row)) if row else board_cell(NOTHING)
+                    board_cell(cells.value_cell(row.value), shades.get(row.summary.setting, ""))
+                    if row
+                    else board_cell(NOTHING)
                     for row in rows
                 ]
                 yield column._replace(cells=made, shown=few, category=category, part_of=result.key)

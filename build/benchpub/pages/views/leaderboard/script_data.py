@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from benchpub.export.spreadsheet import inert_names
-from benchpub.pages.tables.table import heading, padding_for
-from benchpub.pages.templating import Macros, pieces
+from benchpub.pages.tables.table import heading, most_decimals, padding
+from benchpub.pages.templating import Macros, stencil
 from benchpub.pages.views.leaderboard.column import BoardCell, BoardColumn, Datum
 from benchpub.pages.views.leaderboard.plots import Plot
 
 _show = Macros("leaderboard.html")
+_cell = stencil(_show, "cell")
 
 
 class CellStore:
@@ -18,18 +19,27 @@ class CellStore:
 
     def __init__(self) -> None:
         self._numbers: dict[tuple[BoardCell, str, str], int] = {}
+        self._by_column: dict[int, list[int]] = {}
 
-    def add(self, column: BoardColumn) -> list[int]:
-        kind = "name" if column.key == "name" else "number" if column.numeric else "text"
-        padding = padding_for(list({cell.content for cell in column.cells})) if column.numeric else {}
-        numbers = self._numbers
-        return [
-            numbers.setdefault((cell, kind, padding.get(cell.content, "")), len(numbers))
-            for cell in column.cells
-        ]
+    def numbers_of(self, column: BoardColumn) -> list[int]:
+        if id(column) not in self._by_column:
+            kind = "name" if column.key == "name" else "number" if column.numeric else "text"
+            numbers, distinct = self._numbers, dict.fromkeys(column.cells)
+            decimals = most_decimals({cell.content for cell in distinct}) if column.numeric else 0
+            own = {
+                cell: numbers.setdefault((cell, kind, padding(cell.content, decimals)), len(numbers))
+                for cell in distinct
+            }
+            self._by_column[id(column)] = list(map(own.__getitem__, column.cells))
+        return self._by_column[id(column)]
 
     def rendered(self) -> list[Markup]:
-        return pieces(_show.cells(self._numbers))[:-1]
+        return [
+            _cell(
+                kind == "name", kind == "number", content, below, classes, href, bar and _show.bar(*bar), pad
+            )
+            for (content, below, classes, href, bar), kind, pad in self._numbers
+        ]
 
 
 def column_heading(column: BoardColumn) -> Markup:
@@ -37,11 +47,11 @@ def column_heading(column: BoardColumn) -> Markup:
 
 
 def column_data(column: BoardColumn, store: CellStore) -> dict[str, object]:
-    details = {name: values for name, values in column.details.items() if any(v is not None for v in values)}
+    details = {name: values for name, values in column.details.items() if values.count(None) < len(values)}
     return {
         "key": column.key,
         "heading": str(column_heading(column)),
-        "cells": store.add(column),
+        "cells": store.numbers_of(column),
         "values": _inert(column.values),
         "savedAs": inert_names([column.saved_as, *details]),
         "details": list(map(_inert, details.values())),
@@ -61,7 +71,7 @@ def plot_data(plot: Plot) -> dict[str, object]:
 
 def _inert(values: Sequence[Datum]) -> Sequence[Datum]:
     """Guard any text that a spreadsheet would run as a formula, as the downloads do."""
-    if not (texts := [value for value in values if isinstance(value, str)]):
+    if not any(issubclass(kind, str) for kind in set(map(type, values))):
         return values
-    guarded = iter(inert_names(texts))
+    guarded = iter(inert_names([value for value in values if isinstance(value, str)]))
     return [next(guarded) if isinstance(value, str) else value for value in values]

@@ -19,7 +19,7 @@ from benchpub.pages.tables.standings import (
     standings_caveats,
 )
 from benchpub.pages.tables.table import PageTable, rows_of
-from benchpub.pages.templating import Macros, components, concatenated
+from benchpub.pages.templating import Macros, components, concatenated, single_quoted
 from benchpub.pages.views.leaderboard.boards import (
     FIRST_ANCHOR,
     MOST_COLUMNS_SHOWN,
@@ -84,12 +84,12 @@ def _write_table(builder: PageBuilder, report: Report, board: Board, prefix: str
     order = board.ordered_by and board.ordered_by.key
     shown = [column.ranks for column in columns if column.key == order and column.ranks]
     shown += [column for column in columns if column.shown]
-    numbers, packed = list(map(store.add, shown)), [column_data(column, store) for column in columns]
+    numbers, packed = list(map(store.numbers_of, shown)), [column_data(column, store) for column in columns]
     html = store.rendered()
     table = PageTable(
         f"Leaderboard: {board.title}",
         concatenated(list(map(column_heading, shown))),
-        rows_of([[html[number] for number in column] for column in numbers]),
+        rows_of([list(map(html.__getitem__, column)) for column in numbers]),
         sortable=False,
     )
     about = _about(report, board)
@@ -100,7 +100,7 @@ def _write_table(builder: PageBuilder, report: Report, board: Board, prefix: str
         "prefix": prefix,
         "order": order,
         "step": step,
-        "html": list(map(str, html)),
+        "html": list(map(single_quoted, html)),
         "columns": packed,
         "texts": [[summary.name, model_of(summary).provider or ""] for summary in board.rows],
         "choices": {choice.name: {"options": choice.options, "values": choice.values} for choice in choices},
@@ -190,7 +190,7 @@ def _how_to_read(board: Board) -> Iterator[str | None]:
     if any(has_rank_ranges(result.standings) for result in board.results):
         yield "Beside a rank are the places that the data cannot rule out, allowing for every pair."
     if board.lead and board.lead.standings.has_intervals:
-        name = interval_name(board.lead.standings.rows)
+        name = interval_name(board.lead.standings.interval_kinds)
         yield f"Under each leading result is its {name[0].lower()}{name[1:]}."
     if any(r.standings.measure.directed and board.is_score(r) for r in board.results[1:]):
         yield "A stronger shade is a higher place in its column, and bold marks the first."

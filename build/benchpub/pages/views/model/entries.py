@@ -25,7 +25,7 @@ class Entry:
     current: bool
     """Whether no later round or measurement has taken its group's place. Only then is it ranked."""
 
-    @property
+    @cached_property
     def leading(self) -> SettingResult | None:
         """Its row in the standings that lead, if its group has such."""
         main = self.group.main_standings

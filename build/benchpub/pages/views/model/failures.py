@@ -65,6 +65,8 @@ class FailedTasks:
 
     def _of(self, entry: Entry) -> Iterator[_Failed]:
         for scoring in entry.group.scorings:
+            if not scoring.rubric.checks:
+                continue
             if scores := _scores(entry.summary.attempted, scoring):
                 grid, order = outcome_grid(list(scores.values())), self._order(entry.group, scoring)
                 always = (grid == Outcome.FAIL).all(axis=0)

@@ -1,6 +1,7 @@
 """Builds each model's page: its results everywhere, its categories, its history and the tasks it failed."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from markupsafe import Markup
 
@@ -14,6 +15,7 @@ from benchpub.pages.page import Page, SearchEntry
 from benchpub.pages.phrases import capitalised, interval_name, joined
 from benchpub.pages.tables import cells
 from benchpub.pages.tables.cells import Links
+from benchpub.pages.tables.standings import places_of
 from benchpub.pages.tables.table import Column, count, numeric, tabulate, text
 from benchpub.pages.templating import components
 from benchpub.pages.views.model import failures
@@ -23,7 +25,6 @@ from benchpub.pages.views.model.history import write_history
 from benchpub.pages.views.model.results import (
     categories_table,
     measures_table,
-    places_of,
     results_aside,
     results_table,
 )
@@ -34,31 +35,43 @@ MOST_RUNS_LISTED = 50
 ON_GATES = "Behind a gate, a score and a cost are those of the accepted runs."
 
 
-def model_outputs(report: Report) -> Iterator[Page | Output]:
-    """Yield the list of models, and the page of each that has a run."""
-    if not report.models:
-        return
-    entries, failed = entries_by_model(report), failures.FailedTasks()
-    overall: dict[str | None, list[tuple[Standings, Standing, str | None]]] = {}
-    for suite in report.suites.values():
-        for row in suite.standings.rows if suite.standings else ():
-            assert suite.standings
-            overall.setdefault(row.summary.model, []).append((suite.standings, row, suite.distinction))
-    yield from _list_outputs(report)
-    for model, runs in report.models.items():
-        own, name = entries.get(model, []), runs[0].model_name
-        builder = PageBuilder(paths.model_page(model), name, paths.MODELS)
-        provider = runs[0].model.provider if runs[0].model else None
-        builder.search.append(SearchEntry(name, joined(["Model", model * (model != name), provider], ", ")))
-        builder.add(
-            components.title("Model", name),
-            _figures(overall.get(model, []), own),
-            components.facts(list(model_facts(runs[0]))),
-            *labels.correction_notes(report.corrections_of(runs)),
-        )
-        _write_sections(builder, report, own, runs, failed)
-        yield from builder.pages(f"The results of {name} in {report.study.config.title}.")
-        yield from builder.files()
+class ModelPages:
+    """Writes the pages of a report's models. What they share is gathered for the first."""
+
+    def __init__(self, report: Report) -> None:
+        self._report, self._failed = report, failures.FailedTasks()
+
+    @cached_property
+    def _entries(self) -> dict[str, list[Entry]]:
+        return entries_by_model(self._report)
+
+    @cached_property
+    def _overall(self) -> dict[str | None, list[tuple[Standings, Standing, str | None]]]:
+        """Each model's rows in the suites."""
+        found: dict[str | None, list[tuple[Standings, Standing, str | None]]] = {}
+        for suite in self._report.suites.values():
+            for row in suite.standings.rows if suite.standings else ():
+                assert suite.standings
+                found.setdefault(row.summary.model, []).append((suite.standings, row, suite.distinction))
+        return found
+
+    def outputs(self, models: Sequence[str]) -> Iterator[Page | Output]:
+        report = self._report
+        for model in models:
+            own, runs = self._entries.get(model, []), report.models[model]
+            name, provider = runs[0].model_name, runs[0].model.provider if runs[0].model else None
+            builder = PageBuilder(paths.model_page(model), name, paths.MODELS)
+            about = joined(["Model", model * (model != name), provider], ", ")
+            builder.search.append(SearchEntry(name, about))
+            builder.add(
+                components.title("Model", name),
+                _figures(self._overall.get(model, []), own),
+                labels.facts(model_facts(runs[0])),
+                *labels.correction_notes(report.corrections_of(runs)),
+            )
+            _write_sections(builder, report, own, runs, self._failed)
+            yield from builder.pages(f"The results of {name} in {report.study.config.title}.")
+            yield from builder.files()
 
 
 def _write_sections(
@@ -120,7 +133,7 @@ def _figure(
         str(row.value),
         None if row.summary.name == row.runs[0].model_name else row.summary.name,
         rank and joined([rank, places and f"the data allow {places}"], "; "),
-        f"{interval_name([row])} {row.value.span}" if row.interval_kind and overall else None,
+        f"{interval_name([row.interval_kind])} {row.value.span}" if row.interval_kind and overall else None,
         capitalised(
             joined([standings.measure.direction * (standings.measure.better != "higher"), where], ", ")
         ),
@@ -128,7 +141,9 @@ def _figure(
     )
 
 
-def _list_outputs(report: Report) -> list[Page | Output]:
+def model_list_outputs(report: Report) -> list[Page | Output]:
+    if not report.models:
+        return []
     builder = PageBuilder(paths.MODELS, "Models")
     about = "Each model’s page has its results in every experiment."
     builder.add(components.title(None, "Models", about))

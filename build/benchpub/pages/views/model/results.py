@@ -1,6 +1,7 @@
 """Tabulates one model's results in every experiment, and in each category of their tasks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -14,7 +15,7 @@ from benchpub.method.scoring.tallies import score_span
 from benchpub.pages.phrases import interval_name, joined
 from benchpub.pages.tables import cells
 from benchpub.pages.tables.cells import Links
-from benchpub.pages.tables.standings import interval_text
+from benchpub.pages.tables.standings import interval_text, places_of
 from benchpub.pages.tables.table import (
     Cell,
     Column,
@@ -55,9 +56,7 @@ def measures_table(entries: Sequence[Entry]) -> PageTable | None:
     """Give a row to each result on a measure that does not lead."""
 
     def name(row: tuple[Entry, SettingResult]) -> Cell | None:
-        measure = row[1].standings.measure
-        notes = [row[0].label, *_limits(measure)] if len(entries) > 1 else _limits(measure)
-        return text(measure.title, joined(notes, "; ") if notes else None)
+        return _measure_name(row[1].standings.measure, row[0].label if entries[1:] else None)
 
     return tabulate(
         "Results on further measures",
@@ -68,10 +67,16 @@ def measures_table(entries: Sequence[Entry]) -> PageTable | None:
     )
 
 
+@lru_cache(maxsize=1024)
+def _measure_name(measure: Measure, place: str | None) -> Cell | None:
+    return text(measure.title, joined([place, *_limits(measure)], "; "))
+
+
 def results_aside(results: Sequence[SettingResult], *more: str) -> Markup:
     """Say once what stands under the results and the ranks of a table."""
+    results = [result for result in results if result.standings.has_evidence]
     kinds = {result.row.interval_kind for result in results} - {None}
-    interval = interval_name(result.row for result in results)
+    interval = interval_name(kinds)
     return components.small_print(
         f"Under a result is its {interval[0].lower()}{interval[1:]}." * bool(kinds),
         "Some intervals are the publisher’s." * ("reported" in kinds and len(kinds) > 1),
@@ -79,13 +84,6 @@ def results_aside(results: Sequence[SettingResult], *more: str) -> Markup:
         * any(places_of(result.standings, result.row) for result in results),
         *more,
     )
-
-
-def places_of(standings: Standings, row: Standing) -> str | None:
-    """Write the places that the data leave open to a row. Without any evidence they would be every place."""
-    if row.best_rank == row.worst_rank or not (standings.has_intervals or standings.tests):
-        return None
-    return f"{row.best_rank:,}\xa0to\xa0{row.worst_rank:,}"
 
 
 def _about(entry: Entry) -> str:
@@ -104,7 +102,8 @@ def _limits(measure: Measure) -> list[str]:
 
 
 def _value(result: SettingResult) -> Cell:
-    return cells.with_remark(cells.result_cell(result.row.value), interval_text(result.row))
+    row, cell = result.row, cells.result_cell(result.row.value)
+    return cells.with_remark(cell, interval_text(row)) if row.interval_kind else cell
 
 
 def _scores(entry: Entry) -> Cell | None:
@@ -129,7 +128,12 @@ def _rank(result: SettingResult, *, current: bool) -> Cell | None:
         return unknown("an earlier result")._replace(content="none")
     if not row.rank or len(standings.ranked) < 2:
         return None
-    return figure(f"{row.rank:,} of {len(standings.ranked):,}", row.rank, places_of(standings, row))
+    return _rank_among(row.rank, len(standings.ranked), places_of(standings, row))
+
+
+@lru_cache(maxsize=1 << 14)
+def _rank_among(rank: int, ranked: int, places: str | None) -> Cell:
+    return figure(f"{rank:,} of {ranked:,}", rank, places)
 
 
 def _cost(entry: Entry) -> Cell | None:

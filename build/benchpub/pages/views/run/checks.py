@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat
 from operator import getitem
 from typing import TypeVar
 
@@ -54,7 +53,7 @@ class CheckRows:
         """Give the rows of the listed checks, which have these outcomes and nothing more to show."""
         for outcome in set(outcomes):
             if not self._rows[outcome]:
-                self._rows[outcome] = rows_of([*self._names, repeat(verdict_cells()[outcome])])
+                self._rows[outcome] = rows_of([*self._names, [verdict_cells()[outcome]] * len(self._checks)])
         return list(map(getitem, map(self._rows.__getitem__, outcomes), listed))
 
     def table(self, cards: Sequence[Scorecard], evidence: Mapping[str, Markup]) -> PageTable:

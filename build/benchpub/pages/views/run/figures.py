@@ -1,5 +1,6 @@
 """Makes the large figures that lead a run's page."""
 
+from collections.abc import Container
 from functools import partial
 
 from markupsafe import Markup
@@ -18,6 +19,7 @@ from benchpub.pages.phrases import capitalised
 from benchpub.pages.tables import cells
 from benchpub.study.measures import BUILT_IN_MEASURES
 
+MOST_SCORES = 12
 COST_SOURCES = {
     "readings": "The last of its readings",
     "checks": "The sum over its tasks",
@@ -37,10 +39,24 @@ class RunFigures:
             s.rubric.id: cells.shared(cells.score_key, partial(_score, named=named)) for s in cohort.scorings
         }
 
-    def of(self, run: Run) -> Markup:
+        many = (
+            cohort.standings if cohort.scorings[MOST_SCORES:] and not cohort.experiment.demonstration else ()
+        )
+        self._further = {s.measure.id for s in many if s.measure.scoring and s is not cohort.main_standings}
+
+    def left_to_its_model(self, run: Run) -> set[str]:
+        """Choose, of many scores, those of which the model's page says all that this one would.
+
+        That holds only where the run is its model's only one.
+        """
+        return self._further and {
+            rubric for rubric, card in run.finals.items() if rubric in self._further and card.is_bare_total
+        }
+
+    def of(self, run: Run, without: Container[str] = ()) -> Markup:
         return key_figures(
             _cost(run, self._includes, costed=self._costed),
-            *[self._scores[rubric](card) for rubric, card in run.finals.items()],
+            *[self._scores[rubric](card) for rubric, card in run.finals.items() if rubric not in without],
             *(self._missing_scores(run) if len(run.cards) > len(run.finals) else ()),
             *[_declared(measure, measure.of(run)) for measure in self._declared],
             _prompts(run.prompts) if cells.counts_prompts(run) else None,

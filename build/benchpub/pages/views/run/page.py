@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
+from benchpub.method import display
 from benchpub.method.comparing.groups import Group
 from benchpub.method.measures.registry import TOKEN_MEASURES
 from benchpub.method.report import ExperimentReport, Report
@@ -15,7 +16,7 @@ from benchpub.pages.page import Page
 from benchpub.pages.phrases import sentence
 from benchpub.pages.tables import cells
 from benchpub.pages.tables.cells import Links
-from benchpub.pages.templating import Macros, components
+from benchpub.pages.templating import Macros, components, link, stencil
 from benchpub.pages.views.compare.page import compare_link, run_state
 from benchpub.pages.views.compare.sides import repeated_runs
 from benchpub.pages.views.experiment import rubrics
@@ -47,7 +48,7 @@ ON_A_FAILED_RUN = (
     "It counts with its own score, or without one at the worst end of the scale.",
 )
 
-_show = Macros("run.html")
+_opening = stencil(Macros("run.html"), "opening")
 
 
 def run_outputs(report: Report, experiment: ExperimentReport, runs: Sequence[Run]) -> Iterator[Page]:
@@ -93,19 +94,21 @@ class RunPages:
         path = paths.run_page(run.experiment, run.id)
         builder = PageBuilder(path, f"{run.name}, run {run.id} · {self._title}", self._under, self._label)
         model_page = paths.root_of(path) + paths.model_page(run.facts["model"])
+        alone = run.counted and len(self._report.models[run.facts["model"]]) == 1
+        elsewhere = self._figures.left_to_its_model(run) if alone else set()
+        more = f"See {display.counted(len(elsewhere), 'reported score')}, with ranks" if elsewhere else None
         builder.add(
-            _show.opening(
-                run.name, run.id, cells.status_badge(run), self._cohort, model_page, run.model_name
-            ),
+            _opening(run.name, run.id, cells.status_badge(run), self._cohort, model_page, run.model_name),
             self._label,
             *labels.correction_notes(self._report.corrections_of([run])) if self._corrected else (),
-            self._figures.of(run),
+            self._figures.of(run, elsewhere),
+            more and components.more(f"{model_page}#measures", more),
             None if run.counted else _why_not_counted(run.shortfalls or (NOT_COMPLETED[run.status],)),
         )
         if run.counted and run.status == "failed":
             builder.add(components.note(*ON_A_FAILED_RUN))
         if facts := [(term, value) for term, value in self._facts_of(run, path) if value]:
-            builder.add(components.facts(facts))
+            builder.add(labels.facts(facts))
         if len(run.cards) > len(run.finals):
             with builder.section("Assessments", "assessments"):
                 builder.table(assessments_table(run))
@@ -140,7 +143,7 @@ class RunPages:
             other = (
                 "its repeat" if repeat else "its original" if original and self._repeats else "another run"
             )
-            yield "Compare", components.link(self._compare + run_state(run.id), f"Set it beside {other}")
+            yield "Compare", link(self._compare + run_state(run.id), f"Set it beside {other}")
 
     def _write_checks(self, builder: PageBuilder, run: Run) -> None:
         evidence = beside_checks(self._evidence.get(run.id, ()))
