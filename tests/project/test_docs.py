@@ -1,9 +1,8 @@
 """The manual is run, and held to the code."""
 
 import inspect
-import os
 import re
-import shlex
+from pathlib import Path
 
 import click
 import pytest
@@ -15,28 +14,40 @@ from benchpub.pages.markdown.embeds import EMBEDS
 from benchpub.study import experiment
 from benchpub.study.config import StudyConfig
 from benchpub.study.tables import INPUT_TABLES
-from support import ROOT, cli, page_text, run, write_study
+from manual import DOCS, follow
+from support import ROOT, build, cli, row, rows, run, write_study
 
-DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
+MOST_WORDS = 15_350
 
 
 def blocks(page):
     return re.findall(r"^```(\w*)\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.M | re.S)
 
 
-def test_the_tutorial_goes_from_a_spreadsheet_to_a_verified_site(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    saved_as = {"csv": tmp_path / "results.csv", "markdown": tmp_path / "study/site_src/findings.md"}
-    for language, text in blocks("tutorial.md"):
-        if language == "sh":
-            output = [cli(*shlex.split(line)[1:]).output for line in text.splitlines()]
-        else:
-            saved_as[language].parent.mkdir(exist_ok=True)
-            saved_as[language].write_text(text)
-    assert "intact" in output[0]
-    assert "was the cheapest setting (of those with a known cost), at $0.40" in page_text(
-        tmp_path / "site/findings.html"
-    )
+def test_a_table_becomes_a_leaderboard(tmp_path, monkeypatch):
+    assert follow("leaderboard.md", tmp_path, monkeypatch) == 4
+    ranked = rows(Path("site"), "standings", headline=True)
+    assert [(each["setting"], each["score"], each["mean_cost"]) for each in ranked[:2]] == [
+        ("Cedar", 0.8, None),
+        ("Alder", 0.74, 19),
+    ]
+    assert row(Path("safety"), "standings", rank=1)["setting"] == "Birch"
+
+
+def test_logs_become_monthly_evals(tmp_path, monkeypatch):
+    assert follow("monthly-evals.md", tmp_path, monkeypatch) == 6
+    leader = row(Path("october"), "standings", headline=True, rank=1)
+    assert (leader["setting"], leader["score"]) == ("acme/alder", 0.75)
+    assert row(Path("november"), "standings", headline=True, rank=1)["round"] == "2026-11"
+    cli("verify", "november", "--recompute")
+
+
+def test_cached_tokens_are_priced_beside_input_tokens_and_not_within_them(tmp_path):
+    files = {"data/study.yml": blocks("study-format.md")[-1][1]}
+    tokens = {f"{kind}_tokens": 1_000_000 for kind in ("input", "output", "cache_read", "cache_write")}
+    site = build(write_study(tmp_path, files=files, runs=[run("r", "acme/one", **tokens)]))
+    assert row(site, "runs")["cost"] == pytest.approx(3 + 15 + 0.3 + 3.75)
 
 
 def test_the_api_example_runs(tmp_path, monkeypatch, capsys):
@@ -47,10 +58,12 @@ def test_the_api_example_runs(tmp_path, monkeypatch, capsys):
     assert [name for name in benchpub.__all__ if name not in (DOCS / "api.md").read_text()] == []
 
 
-def test_the_example_study_yml_is_valid(tmp_path):
-    config = next(text for language, text in blocks("study-format.md") if language == "yaml")
-    runs = [run("r", experiment="procurement", cohort="original")]
-    cli("check", write_study(tmp_path, files={"data/study.yml": config}, runs=runs))
+def test_the_example_study_builds(tmp_path):
+    examples = blocks("study-format.md")
+    config = next(text for language, text in examples if language == "yaml")
+    runs, verdicts = (text for language, text in examples if language == "csv")
+    files = {"data/study.yml": config, "data/runs.csv": runs, "data/verdicts.csv": verdicts}
+    assert row(build(write_study(tmp_path, files=files)), "runs")["accepted"]
 
 
 def test_every_key_and_column_is_described():
@@ -71,23 +84,25 @@ def test_every_call_is_described_with_its_arguments():
     assert [text for text in wanted if text not in (DOCS / "prose.md").read_text()] == []
 
 
-def subcommands(ctx):
-    return [click.Context(each, ctx, name) for name, each in getattr(ctx.command, "commands", {}).items()]
+def test_the_table_of_commands_is_the_one_in_the_help():
+    top = click.Context(main)
+    commands = [(name, main.get_command(top, name)) for name in main.list_commands(top)]
+    listed = re.findall(r"^\| `(\w+)` \| (.*) \|$", (DOCS / "commands.md").read_text(), re.M)
+    assert listed == [(name, command.get_short_help_str(100)) for name, command in commands]
 
 
-def test_the_command_reference_is_current():
-    """Set UPDATE_DOCS=1 to write it anew."""
-    top = click.Context(main, info_name="benchpub", terminal_width=100, **main.context_settings)
-    commands = [click.Context(main.get_command(top, name), top, name) for name in main.list_commands(top)]
-    commands = [each for ctx in commands for each in (ctx, *subcommands(ctx))]
-    reference = "".join(
-        f"\n## {ctx.command_path}\n\n```text\n{ctx.get_help()}\n```\n" for ctx in (top, *commands)
-    )
-    page = DOCS / "commands.md"
-    expected = page.read_text().partition("\n## benchpub\n")[0] + reference
-    if os.environ.get("UPDATE_DOCS"):
-        page.write_text(expected)
-    assert page.read_text() == expected
+def options_of(command):
+    ctx = click.Context(command)
+    names = command.list_commands(ctx) if isinstance(command, click.Group) else []
+    own = {option for parameter in command.params for option in parameter.opts}
+    return own.union(*(options_of(command.get_command(ctx, name)) for name in names))
+
+
+def test_every_option_that_the_manual_names_exists():
+    text = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md") if page.name != "speed.md")
+    named = set(re.findall(r"(?<![\w-])--(?!bp-)[a-z][a-z-]+", text))
+    of_other_programs = {"--orphan", "--limit"}
+    assert named - options_of(main) - {"--help"} == of_other_programs
 
 
 def test_the_shell_completes_commands():
@@ -95,15 +110,31 @@ def test_the_shell_completes_commands():
     assert cli(env=asked).output == "plain,verify\n"
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_files_and_headings(page):
-    text = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    text = re.sub(r"`[^`\n]*`", "", without_fences(page))
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            headings = re.findall(r"^#+ (.*)", without_fences(path), re.M)
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ]
-    assert page.name == "README.md" or f"docs/{page.name}" in (ROOT / "README.md").read_text()
+
+
+def without_fences(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    pages = [
+        page.relative_to(ROOT).as_posix() for page in (*DOCS.glob("*.md"), *DOCS.glob("maintainers/*.md"))
+    ]
+    assert [page for page in pages if f"({page})" not in readme] == []
+
+
+def test_the_manual_stays_short():
+    """What only a maintainer needs belongs in docs/maintainers/, which is not counted."""
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in DOCS.glob("*.md")) <= MOST_WORDS

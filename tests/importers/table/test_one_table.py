@@ -1,8 +1,6 @@
-import re
-
 import pytest
 
-from support import REAL, ROOT, cli, needs_real, row, rows, run, write_study
+from support import REAL, cli, needs_real, row, rows, run, write_study
 
 
 def build(folder, text, *options, code=0):
@@ -42,12 +40,6 @@ def test_a_fault_is_placed_in_the_authors_table(tmp_path):
 def test_a_question_writes_no_site(tmp_path):
     assert "--column cost=Price" in build(tmp_path, "Model,Cost,Price\nA,1,2", code=2)
     assert not (tmp_path / "site").exists()
-
-
-def test_the_manuals_example_says_what_the_manual_shows(tmp_path):
-    manual = (ROOT / "docs/one-table.md").read_text(encoding="utf-8")
-    table, said = (re.search(rf"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("csv", "text"))
-    assert said in build(tmp_path, table)
 
 
 @needs_real

@@ -3,14 +3,14 @@
 import csv
 import json
 import re
-import shutil
-import subprocess
 from decimal import Decimal
 
 import pytest
+import yaml
 
 from benchpub.recording.loop.replies import Reply
 from benchpub.recording.recorder import Recorder
+from manual import DOCS, follow
 from support import ROOT, build, cli, row, run, write_study
 
 FAILS = "check,verdict,symptom,location,solution\na,fail,SYMPTOM,LOCATION,SOLUTION\nb,pass"
@@ -49,24 +49,13 @@ def sent(study, turn):
     return (study / f"data/private/runs/r/turns/{turn}/input").read_text()
 
 
-def test_the_walkthrough_goes_from_pending_runs_to_a_verified_site(tmp_path):
-    page = (ROOT / "docs/running.md").read_text()
-    shutil.copytree(ROOT / "docs/examples/agent-loop", tmp_path / "docs/examples/agent-loop")
-    output = ""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(tmp_path)
-        for line in "".join(re.findall(r"^```sh\n(.*?)^```", page, re.M | re.S)).splitlines():
-            if line.startswith("benchpub "):
-                output += cli(*line.split()[1:]).output
-            else:
-                subprocess.run(line, shell=True, check=True)
-    study = tmp_path / "loop"
-    output += (study / "data/private/runs/learner/turns/2/input").read_text()
-    shown = "".join(re.findall(r"^```text\n(.*?)^```", page, re.M | re.S)).splitlines()
-    assert [line for line in shown if line not in (*output.splitlines(), "...")] == []
-    assert "all follow from the tables" in output
+def test_the_walkthrough_goes_from_pending_runs_to_a_verified_site(tmp_path, monkeypatch):
+    assert follow("running.md", tmp_path, monkeypatch, until="## Write your own commands") == 2
+    study = tmp_path / "agent-loop"
     assert column(study, "runs", "status") == ["completed", "completed", "failed", "no-response"]
-    assert (study / "harness/run.yml").read_text() in page
+    assert "all follow from the tables" in cli("verify", build(study), "--recompute").output
+    shown = re.search(r"^```yaml\n(.*?)^```", (DOCS / "running.md").read_text(), re.M | re.S)[1]
+    assert yaml.safe_load(shown).items() <= yaml.safe_load((study / "harness/run.yml").read_text()).items()
 
 
 def test_runs_go_in_the_registered_order_each_in_a_copy_of_the_template(tmp_path):
