@@ -11,7 +11,7 @@ import yaml
 from PIL import Image
 
 import support
-from benchpub.recording import capturing
+from benchpub.recording.capture import capturing
 from support import run, write_study
 
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")

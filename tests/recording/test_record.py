@@ -272,6 +272,59 @@ def test_a_block_of_calls_is_all_or_nothing():
     assert files() == before
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda recorder: recorder.prompt("a", "correction", b" "),
+        lambda recorder: recorder.prompt("a", "correction", "absent.txt"),
+        lambda recorder: recorder.attach("a", "absent.txt"),
+    ],
+)
+def test_a_file_that_is_refused_cancels_its_block_too(call):
+    design()
+    begin()
+    recorder, before = Recorder(), files()
+
+    def go_on():
+        recorder.cost("a", 5)
+        with pytest.raises(StudyError):
+            call(recorder)
+
+    with pytest.raises(StudyError), recorder.together():
+        go_on()
+    assert files() == before
+
+
+def test_a_rehearsal_inside_a_block_is_refused():
+    design()
+    begin()
+    recorder, before = Recorder(), files()
+    with pytest.raises(RuntimeError, match="rehearsal"), recorder.together(), recorder.rehearsal():
+        recorder.cost("a", 5)
+    assert files() == before
+
+
+@pytest.mark.parametrize("command", ["register", "start"])
+def test_a_column_that_is_set_is_written_or_refused(command):
+    design(cohorts=[{"id": "x"}, {"id": "y"}])
+    record(f"{command} a --experiment app --model M --set effort=high --set cohort=y")
+    written = Recorder().recorded("a").row
+    assert (written["effort"], written["cohort"]) == ("high", "y")
+    assert "both M and N" in refused(f"{command} b --experiment app --model M --set model=N")
+    for column in ("run=c", "status=completed"):
+        assert "this call sets it" in refused(f"{command} b --experiment app --model M --set {column}")
+
+
+def test_starting_keeps_what_a_run_was_registered_with():
+    write_study(Path.cwd(), {"columns": {"runs": {"seed": "integer"}}})
+    record("register a --experiment app --model M --effort low --set seed=1")
+    assert "registered with seed 1, not 2" in refused("start a --set seed=2")
+    assert "registered with effort low, not high" in refused("start a --set effort=high")
+    assert "this call sets it" in refused("start a --set date=2026-01-01")
+    record("start a --set seed=1")
+    assert Recorder().recorded("a").status == "running"
+
+
 def test_an_edit_during_a_call_is_kept():
     design()
     begin()

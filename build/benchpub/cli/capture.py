@@ -51,7 +51,7 @@ def command(run: str, target: str, study: Path, scene: str | None, wait: int, fu
       benchpub capture a-1 http://localhost:3000
       benchpub capture a-1 build/orders.html --scene Orders --study my-study
     """
-    from benchpub.recording.capturing import capture
+    from benchpub.recording.capture.capturing import capture
     from benchpub.study.problems import Problems
 
     problems = Problems()

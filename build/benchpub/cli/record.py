@@ -7,7 +7,7 @@ import click
 
 if TYPE_CHECKING:
     from benchpub.recording.recorder import Recorder
-    from benchpub.recording.table_text import Values
+    from benchpub.recording.table_text import RowValues
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _KINDS = ("build", "planned", "correction", "clarification", "self-review")
@@ -181,7 +181,7 @@ def attach(recorder: "Recorder", run: str, **given: Any) -> None:
     _show_seal(recorder, recorder.attach(run, **given))
 
 
-def _show_seal(recorder: "Recorder", row: "Values") -> None:
+def _show_seal(recorder: "Recorder", row: "RowValues") -> None:
     from benchpub.reading.seals import EVIDENCE_FOLDER, SEAL_IN_NAME
 
     copy = min((recorder.root / EVIDENCE_FOLDER).glob(f"{row['seal'][:SEAL_IN_NAME]}*"))

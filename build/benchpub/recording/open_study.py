@@ -15,15 +15,15 @@ from benchpub.reading.wording import complaint
 from benchpub.recording.table_text import (
     ROW_MODELS,
     CannotAppendError,
+    RowValues,
     TableText,
-    Values,
     find_table_file,
     read_as_a_build_does,
 )
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.experiment import DEFAULT_COHORT, Cohort, Experiment
 from benchpub.study.problems import Place, Problem, Problems, StudyError, did_you_mean
-from benchpub.study.values import TableName
+from benchpub.study.values import TableName, tidy
 
 
 class OpenStudy:
@@ -33,7 +33,8 @@ class OpenStudy:
         self.root, self.config = root, config
         self._tables: dict[TableName, TableText] = {}
         self.evidence = NewEvidence(root, lambda: bool(self.rows("evidence")))
-        self._naming: set[str] | None = None
+        self._with_named_cohorts: set[str] | None = None
+        """The experiments in which a run names its cohort, once that has been looked up."""
 
     def table(self, name: TableName) -> TableText:
         if name not in self._tables:
@@ -43,7 +44,7 @@ class OpenStudy:
     def file_of(self, name: TableName) -> str:
         return self._tables[name].file if name in self._tables else find_table_file(self.root, name)
 
-    def rows(self, name: TableName, runs: Collection[str] | None = None) -> list[Values]:
+    def rows(self, name: TableName, runs: Collection[str] | None = None) -> list[RowValues]:
         """Return the rows of these runs, or of all, even from a table that cannot be appended to."""
         try:
             return self.table(name).rows(runs)
@@ -51,17 +52,19 @@ class OpenStudy:
             file = self.file_of(name)
             return read_as_a_build_does(self.root / file, file, name, self.config, runs)
 
-    def by_run(self, name: TableName, runs: Collection[str] | None = None) -> dict[str, list[Values]]:
+    def by_run(self, name: TableName, runs: Collection[str] | None = None) -> dict[str, list[RowValues]]:
         """Return a table's rows by run, in the order of their `seq` where they have one."""
-        grouped: dict[str, list[Values]] = {}
+        grouped: dict[str, list[RowValues]] = {}
         for row in sorted(self.rows(name, runs), key=lambda row: row.get("seq", 0)):
             grouped.setdefault(row["run"], []).append(row)
         return grouped
 
-    def rows_of(self, name: TableName, run: str) -> list[Values]:
+    def rows_of(self, name: TableName, run: str) -> list[RowValues]:
+        """Return one run's rows, in the order of their `seq` where they have one."""
         return self.by_run(name, [run]).get(run, [])
 
-    def run_row(self, run: str) -> Values:
+    def run_row(self, run: str) -> RowValues:
+        """Return a run's row, or raise unless it has exactly one."""
         found, place = self.rows_of("runs", run), Place(self.file_of("runs"))
         if len(found) > 1:
             raise StudyError.at("duplicate", place, f"Run {run} has several rows.", "Remove or rename one.")
@@ -71,44 +74,48 @@ class OpenStudy:
         return found[0]
 
     def experiment(self, name: str) -> Experiment:
+        """Return a declared experiment. A study that declares none accepts any name."""
         declared = {experiment.id: experiment for experiment in self.config.experiments}
         if declared and name not in declared:
             fix = did_you_mean(name, declared)
             raise StudyError.at("unknown-experiment", Place(CONFIG_FILE), f"Unknown experiment {name}.", fix)
         return declared.get(name) or Experiment(id=name)
 
-    def cohort_of(self, row: Values) -> str:
+    def cohort_of(self, row: RowValues) -> str:
         """Return the cohort that a build puts the run in."""
         if row["cohort"]:
             return str(row["cohort"])
         implied = self.experiment(row["experiment"]).implied_cohort
-        return implied if implied and not self.names_cohorts(row["experiment"]) else DEFAULT_COHORT
+        return implied if implied and not self.has_named_cohorts(row["experiment"]) else DEFAULT_COHORT
 
-    def names_cohorts(self, experiment: str) -> bool:
+    def has_named_cohorts(self, experiment: str) -> bool:
         """Tell whether any of an experiment's runs names its cohort."""
-        if self._naming is None:
+        if self._with_named_cohorts is None:
             try:
-                pairs = self.table("runs").texts("experiment", "cohort")
+                pairs = self.table("runs").text_pairs("experiment", "cohort")
             except CannotAppendError:
                 pairs = [(row["experiment"], row["cohort"]) for row in self.rows("runs")]
-            self._naming = {name for name, cohort in pairs if cohort}
-        return experiment in self._naming
+            self._with_named_cohorts = {name for name, cohort in pairs if cohort}
+        return experiment in self._with_named_cohorts
 
-    def name_cohorts(self, experiment: str) -> None:
-        """Prepare for a run that names its cohort, which would take the others out of the implied one."""
-        if (implied := self.experiment(experiment).implied_cohort) and not self.names_cohorts(experiment):
+    def write_implied_cohort(self, experiment: str) -> None:
+        """Write the implied cohort into an experiment's rows, before a first run names its own.
+
+        A build implies a cohort only while no run names one, so the earlier runs would otherwise leave it.
+        """
+        if (implied := self.experiment(experiment).implied_cohort) and not self.has_named_cohorts(experiment):
             table = self.table("runs")
-            unnamed = {run for run, its in table.texts("run", "experiment") if its == experiment}
+            unnamed = {run for run, its in table.text_pairs("run", "experiment") if its == experiment}
             table.update(unnamed, {"cohort": implied})
-        self._naming = None
+        self._with_named_cohorts = None
 
-    def experiment_as_for(self, row: Values) -> Experiment:
+    def experiment_of_run(self, row: RowValues) -> Experiment:
         """Return a run's experiment, with the run's cohort as its only one."""
         experiment, name = self.experiment(row["experiment"]), self.cohort_of(row)
         cohort = next((each for each in experiment.cohorts if each.id == name), Cohort(id=name))
         return experiment.model_copy(update={"cohorts": (cohort,)})
 
-    def checked(self, name: TableName, values: Mapping[str, object]) -> Values:
+    def checked(self, name: TableName, values: Mapping[str, object]) -> RowValues:
         """Return those of the values that are not None, typed, or raise if the table would refuse them."""
         given = {column: value for column, value in values.items() if value is not None}
         model = ROW_MODELS[name]
@@ -127,14 +134,19 @@ class OpenStudy:
             raise StudyError(_problem(self.file_of(name), error) for error in failure.errors()) from None
         return {column: getattr(row, column) for column in given}
 
-    def append_next(self, name: TableName, run: str, **values: object) -> Values:
+    def append_next(self, name: TableName, run: str, **values: object) -> RowValues:
         """Append a row with the run's next `seq`, and return it."""
         seq = max((row["seq"] for row in self.rows_of(name, run)), default=0) + 1
         row = self.checked(name, {"run": run, "seq": seq, **values})
         self.table(name).append([row])
         return dict.fromkeys(ROW_MODELS[name].model_fields) | row
 
+    def refusal(self, message: str, fix: str | None = None) -> StudyError:
+        """Return the error for a call that does not fit what is recorded of a run."""
+        return StudyError.at("refused", Place(self.file_of("runs")), message, fix)
+
     def write(self) -> None:
+        """Write every change at once, so that a kill leaves all of them or none."""
         changed = [table for table in self._tables.values() if table.is_changed]
         # An editor does not wait for the lock.
         if edited := [table.file for table in changed if table.was_edited()]:
@@ -144,6 +156,11 @@ class OpenStudy:
         if files := {table.file: table.to_bytes() for table in changed}:
             changes.prepare_change(self.root, files, ())
             changes.apply_change(self.root)
+
+
+def tidy_id(name: str) -> str:
+    """Return an id as it will be read from a table."""
+    return tidy(name.strip())
 
 
 def _problem(file: str, error: ErrorDetails) -> Problem:

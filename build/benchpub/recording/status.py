@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from benchpub.recording.limits import conduct_of
 from benchpub.recording.open_study import OpenStudy
-from benchpub.recording.table_text import Values
+from benchpub.recording.protocol import conduct_of
+from benchpub.recording.table_text import RowValues
 from benchpub.study.experiment import Experiment, Protocol
 from benchpub.study.problems import first_few
 from benchpub.study.values import Status, TableName
@@ -18,14 +18,14 @@ _DETAILS: tuple[TableName, ...] = ("turns", "readings", "verdicts", "scores", "e
 class RecordedRun:
     """Holds a run's rows as dicts, with None for an empty cell. Rows with a `seq` are in its order."""
 
-    row: Values
+    row: RowValues
     experiment: Experiment
     cohort: str
-    turns: Sequence[Values]
-    readings: Sequence[Values]
-    verdicts: Sequence[Values]
-    scores: Sequence[Values]
-    evidence: Sequence[Values]
+    turns: Sequence[RowValues]
+    readings: Sequence[RowValues]
+    verdicts: Sequence[RowValues]
+    scores: Sequence[RowValues]
+    evidence: Sequence[RowValues]
 
     @property
     def id(self) -> str:
@@ -133,7 +133,7 @@ def study_status(study: OpenStudy) -> StudyStatus:
     return StudyStatus(runs, [run for run in order if run not in known])
 
 
-def _recorded(study: OpenStudy, rows: Sequence[Values], runs: Collection[str] | None) -> list[RecordedRun]:
+def _recorded(study: OpenStudy, rows: Sequence[RowValues], runs: Collection[str] | None) -> list[RecordedRun]:
     details = [study.by_run(name, runs) for name in _DETAILS]
     return [
         RecordedRun(

@@ -27,7 +27,7 @@ from benchpub.study.decimals import cell_text
 from benchpub.study.problems import Place, Problems, StudyError
 from benchpub.study.values import Model, TableName, tidy
 
-Values = dict[str, Any]
+RowValues = dict[str, Any]
 """A row's built-in columns, typed, with None for an empty cell."""
 
 ROW_MODELS: dict[TableName, type[Model]] = {
@@ -70,7 +70,7 @@ class TableText:
         self._top = self._find_header()
         self._columns = [_column_of(header, name) for header in self._fields(self._top)]
 
-    def rows(self, runs: Collection[str] | None = None) -> list[Values]:
+    def rows(self, runs: Collection[str] | None = None) -> list[RowValues]:
         """Return the rows of these runs, or of all, in the file's order."""
         found = self._cells(runs)
         try:
@@ -80,7 +80,7 @@ class TableText:
             pass
         return self._read_as_a_build_does(runs)
 
-    def texts(self, first: str, second: str) -> list[tuple[str, str]]:
+    def text_pairs(self, first: str, second: str) -> list[tuple[str, str]]:
         """Return two text columns of every row, much faster than `rows` would. An absent cell is empty."""
         one, other = (
             self._columns.index(name) if name in self._columns else None for name in (first, second)
@@ -174,7 +174,7 @@ class TableText:
             cell.strip().lower() for name, cell in zip(self._columns, fields, strict=True) if name in known
         )
 
-    def _typed(self, fields: list[str]) -> Values:
+    def _typed(self, fields: list[str]) -> RowValues:
         known = self._model.__pydantic_fields__
         cells = zip(self._columns, map(str.strip, fields), strict=True)
         values = vars(
@@ -185,7 +185,7 @@ class TableText:
                 values[name] = value.replace(tzinfo=dt.UTC)
         return values
 
-    def _read_as_a_build_does(self, runs: Collection[str] | None = None) -> list[Values]:
+    def _read_as_a_build_does(self, runs: Collection[str] | None = None) -> list[RowValues]:
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, self._path.name)).write_bytes(self.to_bytes())
             return read_as_a_build_does(path, self.file, self.name, self._config, runs)
@@ -237,7 +237,7 @@ def find_table_file(root: Path, name: TableName) -> str:
 
 def read_as_a_build_does(
     path: Path, file: str, name: TableName, config: StudyConfig, runs: Collection[str] | None
-) -> list[Values]:
+) -> list[RowValues]:
     """Return the rows of these runs, or of all, from a table in any format and spelling."""
     from benchpub.reading.tables import read_table
     from benchpub.study.tables import input_specs

@@ -12,10 +12,10 @@ from benchpub.method.scoring.acceptance import meets_gate
 from benchpub.method.scoring.outcomes import Outcome
 from benchpub.method.scoring.score import scorings_of
 from benchpub.method.scoring.scorecards import score_verdicts
-from benchpub.recording.junit import checks_of_test
 from benchpub.recording.recorder import Recorder
 from benchpub.recording.status import RecordedRun
-from benchpub.recording.table_text import Values
+from benchpub.recording.table_text import RowValues
+from benchpub.recording.verdicts.junit import checks_of_test
 from benchpub.study.experiment import Check, Cohort
 from benchpub.study.problems import Place, StudyError, first_few
 
@@ -28,7 +28,7 @@ class CheckResult:
     key: str
     """Its rubric and its id, as "rubric/check"."""
     check: Check
-    verdicts: Sequence[Values]
+    verdicts: Sequence[RowValues]
     findings: Mapping[str, str]
     """By hint level, what may be told to the model. It is never published."""
     failed: bool
@@ -76,27 +76,27 @@ def read_findings(recorder: Recorder, run: RecordedRun, step: str | None, path: 
     return StepResult(results, all(gates) if gates else None, all(within_reach))
 
 
-def _blames_model(verdict: Values) -> bool:
+def _blames_model(verdict: RowValues) -> bool:
     return verdict["verdict"] != "pass" and verdict.get("cause") in (None, "model")
 
 
-def _corrected(verdict: Values) -> Values:
+def _corrected(verdict: RowValues) -> RowValues:
     return verdict | {"verdict": "pass"} if _blames_model(verdict) else verdict
 
 
-def _is_whole(check: Check, verdicts: Sequence[Values]) -> bool:
+def _is_whole(check: Check, verdicts: Sequence[RowValues]) -> bool:
     judged = {row.get("subcase") for row in verdicts}
     return bool(judged) and (None in judged or judged >= set(check.subcases))
 
 
-def _joined(findings: Sequence[Values]) -> dict[str, str]:
+def _joined(findings: Sequence[RowValues]) -> dict[str, str]:
     texts = {name: dict.fromkeys(f[name] for f in findings if f.get(name)) for name in FINDING_COLUMNS}
     return {name: "\n".join(parts) for name, parts in texts.items() if parts}
 
 
 def _read(
     recorder: Recorder, run: RecordedRun, step: str | None, path: Path
-) -> tuple[list[Values], list[Values]]:
+) -> tuple[list[RowValues], list[RowValues]]:
     """Return the verdicts as `record` would take them, and the findings of each."""
     if not path.is_file() or not (data := path.read_bytes()).strip():
         raise _fault("It wrote nothing to the file that $BENCHPUB_VERDICTS names.")
@@ -117,7 +117,7 @@ def _read(
     return [{k: v for k, v in row.items() if k not in _SET_BY_THE_LOOP} for row in verdicts], findings
 
 
-def _csv_rows(data: bytes) -> Iterator[Values]:
+def _csv_rows(data: bytes) -> Iterator[RowValues]:
     reader = csv.DictReader(io.StringIO(data.decode("utf-8-sig", errors="replace"), newline=""))
     try:
         for row in reader:

@@ -11,11 +11,11 @@ from benchpub.reading.validate.assessments import (
     completed,
 )
 from benchpub.recording.open_study import OpenStudy
-from benchpub.recording.table_text import Values
+from benchpub.recording.table_text import RowValues
 from benchpub.study.experiment import Experiment
 from benchpub.study.problems import Place, Problems, StudyError
 
-Judged = list[tuple[Place, Mapping[str, object]]]
+GivenVerdicts = list[tuple[Place, Mapping[str, object]]]
 """Verdicts as they were given, each with where it stands."""
 
 
@@ -36,7 +36,9 @@ class _Subject(NamedTuple):
         return self._replace(subcase=None)
 
 
-def append_verdicts(study: OpenStudy, experiment: Experiment, judged: Judged, shared: Values) -> list[Values]:
+def append_verdicts(
+    study: OpenStudy, experiment: Experiment, judged: GivenVerdicts, shared: RowValues
+) -> list[RowValues]:
     """Append verdicts, with `shared` for their empty cells. `experiment` has the run's cohort alone.
 
     If any of them was judged before, they are the next attempt of their assessment and step.
@@ -83,7 +85,7 @@ def _judged_before(new: list[_Subject], earlier: list[_Subject]) -> set[_Subject
     return {subject for subject in new if subject in covered or subject.whole in wholes}
 
 
-def _checked(study: OpenStudy, judged: Judged, shared: Values) -> list[tuple[Place, Values]]:
+def _checked(study: OpenStudy, judged: GivenVerdicts, shared: RowValues) -> list[tuple[Place, RowValues]]:
     problems, checked = Problems(), []
     for place, given in judged:
         filled = shared | {name: value for name, value in given.items() if value is not None}
@@ -99,7 +101,7 @@ def _checked(study: OpenStudy, judged: Judged, shared: Values) -> list[tuple[Pla
     return checked
 
 
-def _subjects(experiment: Experiment, verdicts: list[tuple[Place, Values]]) -> list[_Subject]:
+def _subjects(experiment: Experiment, verdicts: list[tuple[Place, RowValues]]) -> list[_Subject]:
     references = [
         RowReference(
             experiment.id, experiment.cohorts[0].id, row.get("rubric"), row.get("step"), row["check"]

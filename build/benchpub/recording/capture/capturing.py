@@ -17,7 +17,7 @@ from benchpub.reading import limits
 from benchpub.reading.changes import apply_change, prepare_change
 from benchpub.reading.documents import read_text
 from benchpub.reading.yaml_editor import yaml_editor
-from benchpub.recording.screenshots import WINDOWS, BrowserWindow, open_browser, take_screenshot
+from benchpub.recording.capture.screenshots import WINDOWS, BrowserWindow, open_browser, take_screenshot
 from benchpub.study.config import CONFIG_FILE, FORMAT
 from benchpub.study.experiment import Scene, Showcase
 from benchpub.study.problems import Place, Problems, StudyError

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchpub.importers.logs import junit
 from benchpub.importers.logs.logged import numbered
 from benchpub.importers.logs.source import LogFile, OtherFormat
-from benchpub.recording.verdicts import Judged
+from benchpub.recording.verdicts.appending import GivenVerdicts
 from benchpub.study.experiment import Experiment
 from benchpub.study.problems import Place
 
@@ -33,7 +33,7 @@ class _Report(LogFile):
         return list(map(Redactor(sorted(self.terms)).for_data.scrub, names))
 
 
-def read_junit(path: Path, experiment: Experiment) -> Judged:
+def read_junit(path: Path, experiment: Experiment) -> GivenVerdicts:
     """Return a verdict for each check that tests name. It is a pass only if all of those tests passed."""
     source = _Report(path)
     try:

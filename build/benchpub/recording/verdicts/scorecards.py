@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from benchpub.reading.documents import read_text
-from benchpub.recording.verdicts import Judged
+from benchpub.recording.verdicts.appending import GivenVerdicts
 from benchpub.study.config import StudyConfig
 from benchpub.study.experiment import Experiment
 from benchpub.study.formulas import inert_cell, restored_cell
@@ -33,7 +33,7 @@ def blank_scorecard(experiment: Experiment) -> str:
     return text.getvalue()
 
 
-def read_scorecard(path: Path, config: StudyConfig) -> Judged:
+def read_scorecard(path: Path, config: StudyConfig) -> GivenVerdicts:
     """Return the rows that have a verdict."""
     rows = _plain_rows(path) if path.suffix.lower() == ".csv" else None
     return [
@@ -43,7 +43,7 @@ def read_scorecard(path: Path, config: StudyConfig) -> Judged:
     ]
 
 
-def _plain_rows(path: Path) -> Judged | None:
+def _plain_rows(path: Path) -> GivenVerdicts | None:
     """Read a scorecard as it was handed out, without loading Arrow. Return None for any other."""
     text = read_text(path, path.name)
     reader = csv.reader(io.StringIO(text, newline=""), strict=True)
@@ -51,7 +51,7 @@ def _plain_rows(path: Path) -> Judged | None:
         header, *rows = [(reader.line_num, fields) for fields in reader] or [(0, [])]
     except csv.Error:
         return None
-    names, found = header[1], Judged()
+    names, found = header[1], GivenVerdicts()
     if not {"check", "verdict"} <= {*names} <= {*_HEADER} or len({*names}) < len(names):
         return None
     for line, fields in rows:
@@ -65,7 +65,7 @@ def _plain_rows(path: Path) -> Judged | None:
     return found
 
 
-def _any_rows(path: Path, config: StudyConfig) -> Judged:
+def _any_rows(path: Path, config: StudyConfig) -> GivenVerdicts:
     """Read a scorecard in any format and spelling that a verdicts table may have."""
     from benchpub.reading.tables import read_table
     from benchpub.study.tables import input_specs

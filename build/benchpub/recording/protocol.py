@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from benchpub.method.protocol import Breach, Conduct, limit_breaches
 from benchpub.recording.open_study import OpenStudy
-from benchpub.recording.table_text import Values
+from benchpub.recording.table_text import RowValues
 from benchpub.study.config import CONFIG_FILE
 from benchpub.study.experiment import Experiment
 from benchpub.study.problems import Place, Problem, StudyError
@@ -39,7 +39,9 @@ def require_its_turn(study: OpenStudy, experiment: Experiment, run: str, *, prom
     """
     if not experiment.protocol or run not in (order := experiment.protocol.order):
         return
-    completed = {name for name, status in study.table("runs").texts("run", "status") if status == "completed"}
+    completed = {
+        name for name, status in study.table("runs").text_pairs("run", "status") if status == "completed"
+    }
     earlier = [name for name in order[: order.index(run)] if name not in completed]
     rows = study.by_run("runs", {*earlier})
     statuses = {name: rows[name][0]["status"] if name in rows else "pending" for name in earlier}
@@ -51,7 +53,7 @@ def require_its_turn(study: OpenStudy, experiment: Experiment, run: str, *, prom
     _refuse(experiment, [breach for breach in _breaches(experiment, runs) if breach.run == run])
 
 
-def conduct_of(row: Values, cohort: str, turns: Sequence[Values]) -> Conduct:
+def conduct_of(row: RowValues, cohort: str, turns: Sequence[RowValues]) -> Conduct:
     kinds = Counter(turn["kind"] for turn in turns)
     counted = kinds["planned"], kinds["correction"], kinds["clarification"]
     counts = counted if turns else (row["planned"], row["corrections"], row["clarifications"])

@@ -1,0 +1,1 @@
+"""Provides `benchpub capture`, which adds screenshots of a run's app to the showcase."""

@@ -1,0 +1,1 @@
+"""Seals prompts and attachments as evidence, and decides what is published of them."""

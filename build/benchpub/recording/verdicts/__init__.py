@@ -1,0 +1,1 @@
+"""Reads verdicts from scorecards and JUnit reports, and appends them to a study."""
