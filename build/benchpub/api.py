@@ -60,7 +60,7 @@ class Results:
 
 @dataclass(frozen=True)
 class Imported:
-    """Holds the ids of the runs that an import met."""
+    """Holds the ids of the runs in the imported files, by what the import did with them."""
 
     added: Sequence[str]
     replaced: Sequence[str]
@@ -72,7 +72,7 @@ class Imported:
 def load(study: PathLike = ".") -> Results:
     """Read a study or a download from a folder, from a site's URL, or from its data.zip on disk or at a URL.
 
-    Raises `StudyError` with every problem, or if a file that was fetched or unpacked lacks its hash.
+    Raises `StudyError` with every problem, or if a fetched or unpacked file does not match its hash.
     """
     from benchpub.integrity.download import study_folder
 

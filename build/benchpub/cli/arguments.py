@@ -4,21 +4,23 @@ from pathlib import Path
 
 import click
 
-study_argument = click.argument(
-    "study", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+STUDY_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+study_argument = click.argument("study", default=".", type=STUDY_FOLDER)
 
 
 def site_location(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    """Refuse a value that is neither a folder nor a URL."""
+    if value is None:
+        return None
     from benchpub.integrity.sites.site import is_site, shown
 
-    if value is not None and not is_site(value):
+    if not is_site(value):
         raise click.BadParameter(f"{shown(value)!r} is not a folder or an http(s) URL.")
     return value
 
 
 class AskingCommand(click.Command):
-    """Keeps its words as they were typed, so that a question can repeat them."""
+    """Keeps the command line as it was typed, so that a question can repeat it with an answer added."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[__name__] = [self.name, *args]

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from benchpub.cli.arguments import STUDY_FOLDER
 from benchpub.cli.output import show_problems
 
 
@@ -27,7 +28,7 @@ def _scene_name(ctx: click.Context, param: click.Parameter, value: str | None) -
     "--study",
     metavar="DIR",
     default=".",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=STUDY_FOLDER,
     help="The study's folder. By default, the current one.",
 )
 @click.option("--scene", metavar="NAME", callback=_scene_name, help="A name for a further page of the app.")

@@ -10,7 +10,10 @@ from benchpub.study.question import Answer, Question, QuestionError
 
 
 def put_questions(error: QuestionError) -> None:
-    """Exit with 2 and the command that answers in the likeliest way, or on a terminal ask and go on."""
+    """Ask the first question on a terminal, and run the command again with the answer.
+
+    Elsewhere, print the questions and a command that gives the likeliest answers, and exit with 2.
+    """
     ctx = click.get_current_context()
     typed = typed_words()
     if not error.likeliest:

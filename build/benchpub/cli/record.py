@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from benchpub.cli.arguments import STUDY_FOLDER
+
 if TYPE_CHECKING:
     from benchpub.recording.recorder import Recorder
-    from benchpub.recording.table_text import RowValues
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+# These repeat types of study/values.py, which is too slow to import for `--help`.
 _KINDS = ("build", "planned", "correction", "clarification", "self-review")
 _ENDINGS = ("completed", "failed", "unfinished", "no-response", "omitted")
 _HINTS = ("none", "symptom", "location", "solution")
@@ -32,7 +34,7 @@ _study = click.option(
     "--study",
     "recorder",
     default=".",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=STUDY_FOLDER,
     callback=_recorder,
     help="The study's folder. Default: the current one.",
 )
@@ -178,12 +180,9 @@ def verdicts(recorder: "Recorder", run: str, **given: Any) -> None:
 @_study
 def attach(recorder: "Recorder", run: str, **given: Any) -> None:
     """Seal a file as evidence, and keep a private copy."""
-    _show_seal(recorder, recorder.attach(run, **given))
-
-
-def _show_seal(recorder: "Recorder", row: "RowValues") -> None:
     from benchpub.reading.seals import EVIDENCE_FOLDER, SEAL_IN_NAME
 
+    row = recorder.attach(run, **given)
     copy = min((recorder.root / EVIDENCE_FOLDER).glob(f"{row['seal'][:SEAL_IN_NAME]}*"))
     click.echo(f"Sealed as {row['seal']}.")
     if row["salt"]:

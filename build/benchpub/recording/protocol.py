@@ -29,13 +29,14 @@ def within_protocol(study: OpenStudy, experiment: Experiment, run: str) -> Itera
 
     before = breaches()
     yield
-    _refuse(experiment, [breach for breach in breaches() if breach not in before])
+    _refuse_unamended(experiment, [breach for breach in breaches() if breach not in before])
 
 
 def require_its_turn(study: OpenStudy, experiment: Experiment, run: str, *, prompting: bool) -> None:
-    """Raise `BreachError` if the run would go ahead of one that is registered before it.
+    """Raise `BreachError` if the run would go ahead of one that the protocol orders before it.
 
-    The first prompt is what dates a run. So when `prompting`, a run that was only started can be passed over.
+    Runs are ordered by their first prompts. So when `prompting`, an earlier run that has started but has no
+    prompt yet counts as pending.
     """
     if not experiment.protocol or run not in (order := experiment.protocol.order):
         return
@@ -50,10 +51,11 @@ def require_its_turn(study: OpenStudy, experiment: Experiment, run: str, *, prom
         statuses |= dict.fromkeys(running - study.by_run("turns", running).keys(), "pending")
     runs = [Conduct(name, "", status, None, (), None, None, None) for name, status in statuses.items()]
     runs.append(Conduct(run, "", "running", None, (), None, None, None))
-    _refuse(experiment, [breach for breach in _breaches(experiment, runs) if breach.run == run])
+    _refuse_unamended(experiment, [breach for breach in _breaches(experiment, runs) if breach.run == run])
 
 
 def conduct_of(row: RowValues, cohort: str, turns: Sequence[RowValues]) -> Conduct:
+    """Return what the protocol's rules need to know of a run."""
     kinds = Counter(turn["kind"] for turn in turns)
     counted = kinds["planned"], kinds["correction"], kinds["clarification"]
     counts = counted if turns else (row["planned"], row["corrections"], row["clarifications"])
@@ -67,7 +69,7 @@ def _breaches(experiment: Experiment, runs: Sequence[Conduct]) -> list[Breach]:
     return limit_breaches(experiment.model_copy(update={"protocol": protocol}), runs)
 
 
-def _refuse(experiment: Experiment, breaches: Sequence[Breach]) -> None:
+def _refuse_unamended(experiment: Experiment, breaches: Sequence[Breach]) -> None:
     if refusals := [_refusal(experiment, breach) for breach in breaches if not breach.amendment]:
         raise BreachError(refusals)
 

@@ -66,6 +66,7 @@ class RecordedRun:
         return list(self._lacks()) if self.status in ("running", "completed") else []
 
     def _lacks(self) -> Iterator[str]:
+        """Yield each missing part, worded to follow "It lacks"."""
         if self.status == "running" and not self.turns:
             yield "a build prompt"
         if open_turns := [str(t["seq"]) for t in self.turns if t["submitted_at"] and not t["idle_at"]]:

@@ -41,9 +41,9 @@ ROW_MODELS: dict[TableName, type[Model]] = {
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _OTHER_TABLES = (".json", ".jsonl", ".ndjson", ".yml", ".yaml", ".xlsx", ".parquet", ".xls", ".ods")
 _HOW_TO_SAVE = "Save it as UTF-8 CSV, with commas between the fields, and remove any other form of it."
-_NOT_PLAIN = MISSING - {"none"}
+_MISSING_WORDS = MISSING - {"none"}
 """The words for a missing value. `none` is also an effort and a hint."""
-_TOP_ROWS = 50
+_HEADER_WITHIN_ROWS = 50
 _BOM = "\ufeff"
 
 
@@ -66,13 +66,13 @@ class TableText:
         text = self._text()
         self._bom = _BOM if text.startswith(_BOM) else ""
         self._rows = _split(text.removeprefix(_BOM), self._separator)
-        self._return = "\r" if self._rows[0].endswith("\r") else ""
-        self._top = self._find_header()
-        self._columns = [_column_of(header, name) for header in self._fields(self._top)]
+        self._carriage_return = "\r" if self._rows[0].endswith("\r") else ""
+        self._header_at = self._find_header()
+        self._columns = [_column_of(header, name) for header in self._fields(self._header_at)]
 
     def rows(self, runs: Collection[str] | None = None) -> list[RowValues]:
         """Return the rows of these runs, or of all, in the file's order."""
-        found = self._cells(runs)
+        found = self._fields_of_runs(runs)
         try:
             if all(map(self._is_plain, found.values())):
                 return [self._typed(fields) for fields in found.values()]
@@ -85,9 +85,12 @@ class TableText:
         one, other = (
             self._columns.index(name) if name in self._columns else None for name in (first, second)
         )
-        return [(_text_at(fields, one), _text_at(fields, other)) for fields in self._cells(None).values()]
+        return [
+            (_text_at(fields, one), _text_at(fields, other)) for fields in self._fields_of_runs(None).values()
+        ]
 
     def mentions(self, text: str) -> bool:
+        """Tell whether a text in lower case stands anywhere in the table, outside comments."""
         return any(text in row.lower() and not is_comment(row) for row in self._rows)
 
     def append(self, new: Iterable[Mapping[str, object]]) -> None:
@@ -95,18 +98,18 @@ class TableText:
         require_free_name(self._root, self.file)
         cells = [{name: cell_text(value) for name, value in row.items() if value is not None} for row in new]
         self._add_columns(name for row in cells for name in row)
-        end = next(at for at in reversed(range(len(self._rows))) if at == self._top or self._is_row(at)) + 1
+        end = (
+            next(at for at in reversed(range(len(self._rows))) if at == self._header_at or self._is_row(at))
+            + 1
+        )
         self._rows[end:end] = [self._joined([row.get(name, "") for name in self._columns]) for row in cells]
         self.is_changed = True
 
     def update(self, runs: Collection[str], values: Mapping[str, object], seq: int | None = None) -> None:
         """Set cells in the rows of these runs, or only in those with this `seq`."""
         self._add_columns(values)
-        for at, fields in self._cells(runs).items():
-            if (
-                seq is None
-                or _text_at(fields, self._columns.index("seq")).split(".")[0].zfill(20) == f"{seq:020}"
-            ):
+        for at, fields in self._fields_of_runs(runs).items():
+            if seq is None or _spells_integer(_text_at(fields, self._columns.index("seq")), seq):
                 fields += [""] * (len(self._columns) - len(fields))
                 for name, value in values.items():
                     fields[self._columns.index(name)] = cell_text(value)
@@ -125,6 +128,7 @@ class TableText:
         return limits.read_bytes(self._path, self.file) if is_there else b""
 
     def _text(self) -> str:
+        """Return the file's text, or a header for a table that is absent or empty."""
         try:
             text = self._as_read.decode()
         except UnicodeDecodeError:
@@ -136,7 +140,7 @@ class TableText:
         return self._separator.join(required if required[1:] else list(self._model.model_fields)[:2])
 
     def _find_header(self) -> int:
-        for at, row in enumerate(self._rows[:_TOP_ROWS]):
+        for at, row in enumerate(self._rows[:_HEADER_WITHIN_ROWS]):
             if "\r" not in row[:-1] and self._is_row(at) and "run" in map(header_key, self._fields(at)):
                 return at
         raise _cannot_append(self.file, "it has no header with `run` among comma-separated columns")
@@ -158,19 +162,20 @@ class TableText:
         except csv.Error:
             raise _cannot_append(self.file, "a quoted field is not closed properly") from None
 
-    def _cells(self, runs: Collection[str] | None) -> dict[int, list[str]]:
+    def _fields_of_runs(self, runs: Collection[str] | None) -> dict[int, list[str]]:
         """Return the fields of the runs' rows, by position."""
-        positions: Iterable[int] = range(self._top + 1, len(self._rows)) if runs is None or runs else ()
+        positions: Iterable[int] = range(self._header_at + 1, len(self._rows)) if runs is None or runs else ()
         # A search for one plain id spares splitting every row.
         if runs is not None and len(runs) == 1 and (run := min(runs)).isascii() and not {" ", '"'} & {*run}:
-            positions = [at for at, row in enumerate(self._rows) if run in row and at > self._top]
+            positions = [at for at, row in enumerate(self._rows) if run in row and at > self._header_at]
         column = self._columns.index("run")
         found = ((at, self._fields(at)) for at in positions if self._is_row(at))
         return {at: fields for at, fields in found if runs is None or _text_at(fields, column) in runs}
 
     def _is_plain(self, fields: list[str]) -> bool:
+        """Tell whether a row can be read here: it has every field, and no word such as `n/a` for a value."""
         known = self._model.__pydantic_fields__
-        return len(fields) == len(self._columns) and _NOT_PLAIN.isdisjoint(
+        return len(fields) == len(self._columns) and _MISSING_WORDS.isdisjoint(
             cell.strip().lower() for name, cell in zip(self._columns, fields, strict=True) if name in known
         )
 
@@ -191,6 +196,7 @@ class TableText:
             return read_as_a_build_does(path, self.file, self.name, self._config, runs)
 
     def _add_columns(self, names: Iterable[str]) -> None:
+        """Add to the header, and to every row, those of these columns that the table lacks."""
         for name in (names := dict.fromkeys(names)):
             # A declared column's header, too, may be spelt in another way.
             alike = [at for at, header in enumerate(self._columns) if header_key(header) == header_key(name)]
@@ -198,17 +204,17 @@ class TableText:
                 self._columns[alike[0]] = name
         if not (new := [name for name in names if name not in self._columns]):
             return
-        widths = {at: len(fields) for at, fields in self._cells(None).items()}
+        widths = {at: len(fields) for at, fields in self._fields_of_runs(None).items()}
         if {*widths.values()} - {len(self._columns)}:
             # Filling up a row that lacks a field in its middle would hide that fault from a build.
             self._read_as_a_build_does()
         self._columns += new
-        self._extend(self._top, self._separator + self._separator.join(new))
+        self._extend(self._header_at, self._separator + self._separator.join(new))
         for at, width in widths.items():
             self._extend(at, self._separator * (len(self._columns) - width))
 
     def _extend(self, at: int, text: str) -> None:
-        self._rows[at] = self._rows[at].removesuffix("\r") + text + self._return
+        self._rows[at] = self._rows[at].removesuffix("\r") + text + self._carriage_return
 
     def _joined(self, fields: list[str]) -> str:
         # Without quotes, a first cell that starts with # could read as a comment.
@@ -218,7 +224,7 @@ class TableText:
             delimiter=self._separator,
             quoting=csv.QUOTE_ALL if is_marked else csv.QUOTE_MINIMAL,
         ).writerow(fields)
-        return text.getvalue().removesuffix("\r\n") + self._return
+        return text.getvalue().removesuffix("\r\n") + self._carriage_return
 
 
 def find_table_file(root: Path, name: TableName) -> str:
@@ -253,7 +259,13 @@ def _text_at(fields: list[str], at: int | None) -> str:
     return "" if text.lower() == "n/a" else text
 
 
+def _spells_integer(text: str, number: int) -> bool:
+    """Tell whether a cell is this number, also as a spreadsheet may write it: `02` or `2.0`."""
+    return text.partition(".")[0].lstrip("0") == str(number).lstrip("0")
+
+
 def _split(text: str, separator: str) -> list[str]:
+    """Split a table into rows, keeping together the lines of a quoted field."""
     lines = text.removesuffix("\n").split("\n")
     if '"' not in text or not any(line.count('"') % 2 for line in lines):
         return lines

@@ -23,6 +23,8 @@ class SupersededError(Exception):
 
 @dataclass(frozen=True)
 class MemorySite:
+    """Holds a built site's files by their paths, and the study that they were made from."""
+
     prepared: PreparedStudy
     stored: Mapping[str, bytes]
     problems: list[Problem]
@@ -30,7 +32,7 @@ class MemorySite:
 
     def read(self, path: str) -> bytes | None:
         data = self.stored.get(path)
-        return zlib.decompress(data) if data and _is_packed(path) else data
+        return zlib.decompress(data) if data and _is_compressed(path) else data
 
     def with_fresh_prose(self) -> "MemorySite | None":
         """Return the site with the author's current pages, or None if they need a new file.
@@ -48,7 +50,7 @@ class MemorySite:
         changed = old._replace(prose=fresh, figures=[bound for page in fresh for bound in page.figures])
         written = old.authors_text.with_pages(sources)
         prepared = old._replace(prose=prose, authors_text=written, problems=problems)
-        writer, site_files = writer_for(prepared, _storing(stored)), SiteFiles(problems=problems)
+        writer, site_files = writer_for(prepared, _writer_into(stored)), SiteFiles(problems=problems)
         if not problems.has_errors:
             wanted = {page.page.path for page in fresh}
             outputs = prose_outputs(changed)
@@ -60,6 +62,7 @@ class MemorySite:
         return MemorySite(prepared, stored, list(dict.fromkeys(kept + prepared.messages)))
 
     def _sources(self, problems: Problems) -> list[SourcePage] | None:
+        """Read the author's pages again. Return None if they refer to a file that the site lacks."""
         referred: set[str] = set()
 
         def refer(source: str, place: object) -> bool:
@@ -74,7 +77,7 @@ class MemorySite:
 def build_in_memory(root: Path, is_wanted: Callable[[], bool]) -> MemorySite:
     """Build the same bytes as `benchpub build`, in memory. Raises `StudyError` or `SupersededError`."""
     stored: dict[str, bytes] = {}
-    store = _storing(stored)
+    store = _writer_into(stored)
 
     def write(path: str, data: bytes) -> None:
         if not is_wanted():
@@ -87,13 +90,13 @@ def build_in_memory(root: Path, is_wanted: Callable[[], bool]) -> MemorySite:
     return MemorySite(prepared, stored, prepared.messages)
 
 
-def _storing(stored: dict[str, bytes]) -> Write:
+def _writer_into(stored: dict[str, bytes]) -> Write:
     def store(path: str, data: bytes) -> None:
-        stored[path] = zlib.compress(data, 1) if _is_packed(path) else data
+        stored[path] = zlib.compress(data, 1) if _is_compressed(path) else data
 
     return store
 
 
-def _is_packed(path: str) -> bool:
+def _is_compressed(path: str) -> bool:
     """Return whether a file is kept compressed. Pages are most of a large site, and mostly alike."""
     return path.endswith(".html")

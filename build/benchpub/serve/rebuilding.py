@@ -20,8 +20,10 @@ PAUSE_AFTER_PROSE = 1.0
 
 
 class Preview(NamedTuple):
+    """Holds what the server shows: a site, and the problems of the latest build."""
+
     memory_site: MemorySite | None = None
-    """After an error, the last one without any."""
+    """The last site that built without an error."""
     problems: tuple[Problem, ...] = ()
     inputs: int = 0
     """Counts changes to anything but prose, which may alter a page's images or styles and not the page."""
@@ -32,6 +34,8 @@ class Preview(NamedTuple):
 
 
 class Rebuilder:
+    """Builds the study again after each save, and holds the result for the server's threads."""
+
     def __init__(self, root: Path, announce: Callable[[Preview], None]) -> None:
         self._root, self._announce = root, announce
         self.changed = threading.Condition()
@@ -39,17 +43,18 @@ class Rebuilder:
         """None until a build has ended."""
         self._saves = self._inputs = 0
         self._reusable: MemorySite | None = None
-        """This is a built site since which nothing but prose has changed."""
+        """The last built site, as long as nothing but prose has changed since."""
         self._building = threading.Lock()
 
     @property
     def study_files(self) -> Collection[str]:
+        """The paths of the files that the shown site was made from, such as its images."""
         memory_site = self.shown and self.shown.memory_site
         if not memory_site:
             return ()
         return {*memory_site.prepared.report.study.files, *memory_site.prepared.theme.look.inputs}
 
-    def take(self, saved: Collection[str]) -> None:
+    def handle_save(self, saved: Collection[str]) -> None:
         """Rebuild after a save. `saved` are paths in the study. Call this from one thread only."""
         with self.changed:
             self._saves += 1
@@ -72,6 +77,7 @@ class Rebuilder:
             pass
 
     def _show_prose(self) -> bool:
+        """Show the saved pages with the last build's figures, and return whether that could be done."""
         try:
             memory_site = self._reusable and self._reusable.with_fresh_prose()
         except StudyError as error:
@@ -79,6 +85,7 @@ class Rebuilder:
         return memory_site is not None and self._show(self._saves, memory_site, memory_site.problems)
 
     def _build(self, saves: int) -> None:
+        """Build the whole site, unless the study has been saved again since save number `saves`."""
         with self._building:
             if saves != self._saves:
                 return
@@ -100,6 +107,7 @@ class Rebuilder:
                 self._announce(self.shown)
 
     def _show(self, saves: int, memory_site: MemorySite | None, problems: Collection[Problem]) -> bool:
+        """Make a result the one that is served, and return True, unless the study has been saved again."""
         with self.changed:
             if saves != self._saves:
                 return False

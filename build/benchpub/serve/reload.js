@@ -1,4 +1,4 @@
-// Reloads the page when the preview has another version of it. The server holds each question a moment.
+// Reloads the page when the preview has another version of it. The server delays each answer.
 (async ({ page, version }) => {
   const address = `/_preview/version.txt?${new URLSearchParams({ page, version })}`;
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

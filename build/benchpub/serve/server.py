@@ -43,7 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(HTTPStatus.FORBIDDEN, "Open the preview as 127.0.0.1 or localhost")
         address, _, query = self.path.partition("?")
         path = unquote(address).removeprefix("/") + "index.html" * address.endswith("/")
-        if path == overlay.WATCH:
+        if path == overlay.VERSION_PATH:
             asked = dict(parse_qsl(query))
             return self._send(path, self._next_version(asked.get("page", ""), asked.get("version")).encode())
         if path in overlay.FILES:
@@ -52,7 +52,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
-    def _shown(self) -> Preview:
+    def _wait_for_preview(self) -> Preview:
         rebuilder = self.server.rebuilder
         with rebuilder.changed:
             while rebuilder.shown is None:
@@ -60,21 +60,24 @@ class _Handler(BaseHTTPRequestHandler):
             return rebuilder.shown
 
     def _next_version(self, page: str, seen: str | None) -> str:
+        """Return a page's version as soon as it differs from `seen`, or else after `LONGEST_WAIT`."""
         changed = self.server.rebuilder.changed
         with changed:
-            changed.wait_for(lambda: overlay.version(self._shown(), page) != seen, LONGEST_WAIT)
-            return overlay.version(self._shown(), page)
+            changed.wait_for(
+                lambda: overlay.page_version(self._wait_for_preview(), page) != seen, LONGEST_WAIT
+            )
+            return overlay.page_version(self._wait_for_preview(), page)
 
     def _send_from_site(self, path: str) -> None:
-        shown = self._shown()
+        shown = self._wait_for_preview()
         data = shown.memory_site.read(path) if shown.memory_site else None
         if data is None:
             is_failed_page = shown.has_errors and path.endswith(".html")
             status = HTTPStatus.OK if is_failed_page else HTTPStatus.NOT_FOUND
-            return self._send("missing.html", overlay.added(overlay.BLANK_PAGE, shown, path), status)
+            return self._send("missing.html", overlay.with_overlay(overlay.BLANK_PAGE, shown, path), status)
         # Only a browser that opens a page gets more than its bytes, so `benchpub verify` works here too.
         if path.endswith(".html") and (shown.has_errors or "text/html" in self.headers.get("Accept", "")):
-            data = overlay.added(data, shown, path)
+            data = overlay.with_overlay(data, shown, path)
         return self._send(path, data)
 
     def _send(self, name: str, data: bytes, status: HTTPStatus = HTTPStatus.OK) -> None:

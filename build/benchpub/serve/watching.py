@@ -47,11 +47,11 @@ def _watch(root: Path, server: Server, stop: threading.Event | None) -> None:
     )
     # The first build starts once the watch has, so that no save falls between the two.
     next(batches, None)
-    rebuilder.take([CONFIG_FILE])
+    rebuilder.handle_save([CONFIG_FILE])
     for batch in batches:
         changed = (Path(path).relative_to(root).as_posix() for _, path in batch)
         if saved := [path for path in changed if _is_input(path, rebuilder.study_files)]:
-            rebuilder.take(saved)
+            rebuilder.handle_save(saved)
 
 
 def _is_input(path: str, study_files: Collection[str]) -> bool:
@@ -59,5 +59,5 @@ def _is_input(path: str, study_files: Collection[str]) -> bool:
         return True
     # A build writes its report to the private folder, and editors keep hidden copies.
     parts = path.split("/")
-    is_aside = "/".join(parts[:2]) == PRIVATE_FOLDER or parts[-1].startswith((".", "~$"))
-    return parts[0] in WATCHED and not is_aside
+    is_ignored = "/".join(parts[:2]) == PRIVATE_FOLDER or parts[-1].startswith((".", "~$"))
+    return parts[0] in WATCHED and not is_ignored

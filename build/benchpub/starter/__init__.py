@@ -23,13 +23,13 @@ _SUPPORT = {
 }
 
 
-class Started(NamedTuple):
+class StartedStudy(NamedTuple):
     written: list[str]
     kept: list[str]
     """Files of the same name that were there already."""
 
 
-def start_study(root: Path) -> Started:
+def start_study(root: Path) -> StartedStudy:
     """Write a new study. One that exists gains only the support files that it lacks."""
     files = dict(_support_files())
     try:
@@ -42,10 +42,11 @@ def start_study(root: Path) -> Started:
         ) from None
     if not written:
         raise StudyError.at("exists", Place(CONFIG_FILE), "A study is already here, so nothing was changed.")
-    return Started(written, [path for path in files if path not in written])
+    return StartedStudy(written, [path for path in files if path not in written])
 
 
 def _example_for(root: Path) -> dict[str, bytes]:
+    """Return the example's files, and refuse a folder that already has tables or any of them."""
     folder = _HERE / "example"
     files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(folder.rglob("*.*"))}
     tables = (path.relative_to(root).as_posix() for path in sorted(root.glob("data/[!.]*.*")))
@@ -73,6 +74,7 @@ def _public_source() -> str:
 
 
 def _create(path: Path, data: bytes) -> bool:
+    """Write a file unless it exists, and return whether it was written."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with path.open("xb") as file:
@@ -80,7 +82,7 @@ def _create(path: Path, data: bytes) -> bool:
     except FileExistsError:
         return False
     except OSError:
-        # A later call would keep the part as the author's file.
+        # A later call would take a half-written file for the author's, and keep it.
         path.unlink(missing_ok=True)
         raise
     return True

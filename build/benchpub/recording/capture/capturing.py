@@ -26,6 +26,8 @@ CAPTURES = "assets/captures"
 
 
 class Capture(NamedTuple):
+    """Holds one screenshot that is not yet written."""
+
     run: str | None
     """None stands for the showcase's reference."""
     scene: Scene
@@ -45,21 +47,25 @@ def capture(
     """Take a run's screenshots, and the reference's where a scene lacks one. Return them by their files."""
     with open_target(root, problems) as target:
         showcase = _showcase_of(target, _experiment_of(target, run))
-    scenes = {view: _scene(view, name) for view in WINDOWS}
-    wanted: list[tuple[str | None, str, BrowserWindow]] = [(run, url, view) for view in WINDOWS]
+    scenes = {window: _scene(window, name) for window in WINDOWS}
+    wanted: list[tuple[str | None, str, BrowserWindow]] = [(run, url, window) for window in WINDOWS]
     if showcase.reference:
         reference = _reference_url(root, showcase.reference)
         shown = {shot.scene for shot in showcase.screenshots if not (shot.run or shot.setting)}
-        # A named scene is another page than the one that the reference opens on.
-        wanted += [(None, reference, view) for view in WINDOWS if not name and scenes[view].id not in shown]
+        # Only the reference's first page is known, so a named scene gets no screenshot of it.
+        wanted += [
+            (None, reference, window) for window in WINDOWS if not name and scenes[window].id not in shown
+        ]
     with open_browser() as browser:
         captures = [
-            Capture(owner, scenes[view], take_screenshot(browser, page, view, wait=wait, full_page=full_page))
-            for owner, page, view in wanted
+            Capture(
+                owner, scenes[window], take_screenshot(browser, page, window, wait=wait, full_page=full_page)
+            )
+            for owner, page, window in wanted
         ]
     # The study is read again, since it was not locked while the browser ran.
     with open_target(root, problems) as target:
-        return _store(target, _experiment_of(target, run), captures)
+        return _write_captures(target, _experiment_of(target, run), captures)
 
 
 def _experiment_of(target: TargetStudy, run: str) -> str:
@@ -85,12 +91,12 @@ def _reference_url(root: Path, reference: str) -> str:
     return (root / reference).resolve().as_uri()
 
 
-def _scene(view: BrowserWindow, name: str | None) -> Scene:
-    scene, title = f"{view.width}-{view.scheme}", f"{view.device} at {view.width} px, {view.scheme}"
+def _scene(window: BrowserWindow, name: str | None) -> Scene:
+    scene, title = f"{window.width}-{window.scheme}", f"{window.device} at {window.width} px, {window.scheme}"
     return Scene(id=f"{name}-{scene}", title=f"{name}: {title}") if name else Scene(id=scene, title=title)
 
 
-def _store(target: TargetStudy, experiment: str, captures: Sequence[Capture]) -> dict[str, Capture]:
+def _write_captures(target: TargetStudy, experiment: str, captures: Sequence[Capture]) -> dict[str, Capture]:
     """Write the images and then study.yml. An image that study.yml does not name is never published."""
     root = target.root
     limits.check_inside(root, CAPTURES)
@@ -110,7 +116,10 @@ def _store(target: TargetStudy, experiment: str, captures: Sequence[Capture]) ->
 
 
 def _unused_files(root: Path, named: set[str]) -> Iterator[str]:
-    """Yield numbered names. A run's id may be private, and a hash could confirm what was blacked out."""
+    """Yield free file names, which are numbers.
+
+    A run's id may be private, and the image's hash would let a reader test a guess at a blacked-out part.
+    """
     files = (f"{CAPTURES}/{number:03}.png" for number in count(1))
     return (file for file in files if file not in named and not (root / file).exists())
 
@@ -129,7 +138,7 @@ def _with_screenshots(target: TargetStudy, experiment: str, files: Mapping[str, 
     for name in () if scenes else dict.fromkeys(str(shot["scene"]) for shot in shots):
         scenes.append(_on_one_line(id=name))
     for file, (run, scene, _) in files.items():
-        today = dt.date.today()  # One object for all would be written as an anchor and its aliases.
+        today = dt.date.today()  # A shared object would be written as a YAML anchor and its aliases.
         if all(each["id"] != scene.id for each in scenes):
             scenes.append(_on_one_line(id=scene.id, title=scene.title))
         same = (s for s in shots if (s["scene"], s.get("run"), s.get("setting")) == (scene.id, run, None))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
 CHROMIUM_COMMANDS = ("chromium", "chromium-browser", "google-chrome")
-PLACE = Place("capture")
+_PLACE = Place("capture")
 
 
 class BrowserWindow(NamedTuple):
@@ -36,39 +36,39 @@ def open_browser() -> Iterator["Browser"]:
         from playwright.sync_api import Error, sync_playwright
     except ImportError:
         message = "Taking screenshots needs Playwright, which is not installed."
-        raise StudyError.at("capture", PLACE, message, "Install benchpub[capture].") from None
+        raise StudyError.at("capture", _PLACE, message, "Install benchpub[capture].") from None
     chromium = next(filter(None, map(shutil.which, CHROMIUM_COMMANDS)), None)
     with sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(executable_path=chromium)
         except Error as error:
             fix = "Put a Chromium on PATH, or run `playwright install chromium`."
-            raise StudyError.at("capture", PLACE, f"Chromium did not start: {_cause(error)}.", fix) from None
+            raise StudyError.at("capture", _PLACE, f"Chromium did not start: {_cause(error)}.", fix) from None
         with browser:
             yield browser
 
 
 def take_screenshot(
-    browser: "Browser", url: str, view: BrowserWindow, *, wait: float, full_page: bool
+    browser: "Browser", url: str, window: BrowserWindow, *, wait: float, full_page: bool
 ) -> bytes:
     """Load the page afresh, wait so many seconds, and return a PNG of it."""
     from playwright.sync_api import Error
 
     try:
         with browser.new_page(
-            viewport={"width": view.width, "height": view.height}, color_scheme=view.scheme
+            viewport={"width": window.width, "height": window.height}, color_scheme=window.scheme
         ) as page:
             response = page.goto(url)
             if response and not response.ok:
                 message = f"The server answered with status {response.status}, so nothing was added."
-                raise StudyError.at("capture", PLACE, message, "Check the address.")
+                raise StudyError.at("capture", _PLACE, message, "Check the address.")
             page.wait_for_timeout(wait * 1000)
             return page.screenshot(full_page=full_page, animations="disabled")
     except Error as error:
         # An address may hold a token.
         cause = _cause(error).partition(" at ")[0]
         message = f"The page could not be shown, so nothing was added: {cause}."
-        raise StudyError.at("capture", PLACE, message, "Check that it opens in a browser.") from None
+        raise StudyError.at("capture", _PLACE, message, "Check that it opens in a browser.") from None
 
 
 def _cause(error: Exception) -> str:

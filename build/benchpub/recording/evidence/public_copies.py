@@ -24,7 +24,10 @@ class PublicCopy(NamedTuple):
 
 
 def public_copy(study: OpenStudy, data: bytes, suffix: str, kind: EvidenceKind, place: Place) -> PublicCopy:
-    """Redact a text, or keep an image or app for the build to inspect. The kind `file` is told apart here."""
+    """Return a text redacted, or an image or app unchanged, for the build to inspect.
+
+    The general kind `file` becomes a screenshot, an app or a transcript, by its content and suffix.
+    """
     if form := image_format(data):
         return PublicCopy("screenshot", data, f".{form.lower()}")
     if kind == "screenshot" or document_text(data) is None:
@@ -32,7 +35,7 @@ def public_copy(study: OpenStudy, data: bytes, suffix: str, kind: EvidenceKind, 
         raise StudyError.at("file", place, message, "Attach it privately, or declare it as a material.")
     if kind == "app" or (kind == "file" and suffix in APP_SUFFIXES):
         return PublicCopy("app", data, ".html")
-    # Without them, the copy would bring private values into a folder that git tracks.
+    # Without the private terms, the copy would bring private values into a folder that git tracks.
     require_terms(study.root, study.config, problems := Problems())
     problems.raise_errors()
     text, config = data.decode("utf-8-sig"), study.config

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from benchpub.recording.open_study import OpenStudy
 from benchpub.study.experiment import Experiment
 
-_PIECE, _START = 8, 16_384
+_PIECE_BYTES, _BYTES_READ = 8, 16_384
 _FEWEST_PIECES = 300
 """About 55 words of prose. Text that repeats itself needs more."""
 
 
 def is_hard_to_guess(data: bytes, published: Sequence[bytes]) -> bool:
-    """Tell whether a file has enough different pieces that no published file has."""
+    """Tell whether a file has enough distinct 8-byte pieces that are in no published file."""
     pieces = _pieces(data)
     for each in published:
         pieces -= _pieces(each)
@@ -22,7 +22,7 @@ def is_hard_to_guess(data: bytes, published: Sequence[bytes]) -> bool:
 
 
 def _pieces(data: bytes) -> set[bytes]:
-    return {data[at : at + _PIECE] for at in range(min(len(data) - _PIECE + 1, _START))}
+    return {data[at : at + _PIECE_BYTES] for at in range(min(len(data) - _PIECE_BYTES + 1, _BYTES_READ))}
 
 
 def published_materials(study: OpenStudy, experiment: Experiment) -> list[bytes]:
@@ -31,9 +31,10 @@ def published_materials(study: OpenStudy, experiment: Experiment) -> list[bytes]
 
 
 def withdraw_salts(study: OpenStudy) -> None:
-    """Empty each salt with which a reader could test a guess at what a public copy leaves out.
+    """Remove each salt with which a reader could test a guess at what a public copy redacts.
 
-    That is the salt of the copy's original and, since a transcript may quote them, those of its run's files.
+    That is the salt of the copy's original. A public text may also quote the other files of its run, so
+    their salts go too.
     """
     table = study.table("evidence")
     if not (table.mentions("salt") and table.mentions("public_file")):

@@ -8,8 +8,8 @@ from pathlib import Path
 from benchpub.reading.redact.terms import make_private_folder
 from benchpub.recording.loop.folders import RunFolder
 from benchpub.recording.loop.one_run import RunLoop
-from benchpub.recording.loop.processes import sole_launcher
-from benchpub.recording.loop.settings import RUN_FILE, RunSettings, faults_of, read_settings
+from benchpub.recording.loop.processes import exclusive_launcher
+from benchpub.recording.loop.settings import RUN_FILE, RunSettings, read_run_settings, settings_problems
 from benchpub.recording.recorder import Recorder
 from benchpub.recording.status import RecordedRun
 from benchpub.study.config import CONFIG_FILE
@@ -19,31 +19,31 @@ from benchpub.study.problems import Place, StudyError, did_you_mean, first_few
 def make_runs(study: Path, report: Callable[[str], None]) -> Counter[str]:
     """Make the runs, telling `report` of each step, and return how many ended with each status."""
     recorder = Recorder(study)
-    root, settings = recorder.root, read_settings(recorder.root)
+    root, settings = recorder.root, read_run_settings(recorder.root)
     make_private_folder(root)
     ended: Counter[str] = Counter()
-    with sole_launcher(root) as launcher:
+    with exclusive_launcher(root) as launcher:
         runs = _runs_to_make(recorder, settings, report)
-        if faults := [fault for run in runs for fault in faults_of(root, settings, run)]:
+        if faults := [fault for run in runs for fault in settings_problems(root, settings, run)]:
             raise StudyError(dict.fromkeys(faults))
         for position, run in enumerate(runs, 1):
-            tell = partial(_tell, report, f"[{position}/{len(runs)}] {run.id}")
-            agent, harness = settings.agent_of(run), settings.experiments[run.experiment.id]
+            report_on_run = partial(_report_with_prefix, report, f"[{position}/{len(runs)}] {run.id}")
+            agent, setup = settings.agent_of(run), settings.experiments[run.experiment.id]
             folder = RunFolder(root, run.id)
             assert agent
             if run.status == "pending":
-                folder.create(root / harness.template if harness.template else None)
+                folder.create(root / setup.template if setup.template else None)
                 recorder.start(run.id)
             else:
-                tell("resuming")
-            ending = RunLoop(recorder, launcher, agent, harness, folder, run.id, tell).finish()
-            tell(f"{ending.status}. {ending.reason or ''}".strip())
+                report_on_run("resuming")
+            ending = RunLoop(recorder, launcher, agent, setup, folder, run.id, report_on_run).finish()
+            report_on_run(f"{ending.status}. {ending.reason or ''}".strip())
             ended[ending.status] += 1
     return ended
 
 
-def _tell(report: Callable[[str], None], lead: str, text: str) -> None:
-    report(f"{lead}: {text}")
+def _report_with_prefix(report: Callable[[str], None], prefix: str, text: str) -> None:
+    report(f"{prefix}: {text}")
 
 
 def _runs_to_make(

@@ -1,4 +1,4 @@
-"""Words a correction from a check's findings, giving away no more than the declared hint level."""
+"""Writes a correction prompt from a check's findings, giving away no more than the declared hint level."""
 
 from collections.abc import Sequence
 from typing import get_args
@@ -12,10 +12,12 @@ HINT_LEVELS: tuple[Hint, ...] = get_args(Hint)
 MOST_CHARACTERS = 2000
 _WITHOUT_HINTS = "The checks did not pass. Correct your work."
 _OPENING = "Correct these failed checks:"
-_LEADS = {"symptom": "Seen", "location": "Where", "solution": "Fix"}
+_HINT_LABELS = {"symptom": "Seen", "location": "Where", "solution": "Fix"}
 
 
-def correction(failed: Sequence[CheckResult], step: str | None, hint: Hint, protocol: Protocol) -> TurnPrompt:
+def correction_prompt(
+    failed: Sequence[CheckResult], step: str | None, hint: Hint, protocol: Protocol
+) -> TurnPrompt:
     """Return a prompt that raises as many failures as the protocol allows, critical ones first."""
     lines = [_OPENING]
     hints: dict[str, Hint] = {}
@@ -24,7 +26,9 @@ def correction(failed: Sequence[CheckResult], step: str | None, hint: Hint, prot
         # A finding that is too long goes with a weaker hint, or else with the check's name alone.
         for levels in (HINT_LEVELS[1:end] for end in range(HINT_LEVELS.index(hint) + 1, 0, -1)):
             told = [level for level in levels if level in result.findings]
-            details = [f"  {_LEADS[level]}: {result.findings[level][:MOST_CHARACTERS]}" for level in told]
+            details = [
+                f"  {_HINT_LABELS[level]}: {result.findings[level][:MOST_CHARACTERS]}" for level in told
+            ]
             longer = [*lines, f"- {result.check.label or result.check.id}", *details]
             if protocol.max_words is None or len(" ".join(longer).split()) <= protocol.max_words:
                 lines, hints[result.key] = longer, told[-1] if told else "symptom"

@@ -12,6 +12,7 @@ from benchpub.method.scoring.acceptance import meets_gate
 from benchpub.method.scoring.outcomes import Outcome
 from benchpub.method.scoring.score import scorings_of
 from benchpub.method.scoring.scorecards import score_verdicts
+from benchpub.recording.loop.processes import CommandExit
 from benchpub.recording.recorder import Recorder
 from benchpub.recording.status import RecordedRun
 from benchpub.recording.table_text import RowValues
@@ -25,6 +26,8 @@ _SET_BY_THE_LOOP = ("run", "step", "attempt", "assessment", "hint", "label")
 
 @dataclass(frozen=True)
 class CheckResult:
+    """Holds what the check command reported about one declared check."""
+
     key: str
     """Its rubric and its id, as "rubric/check"."""
     check: Check
@@ -32,7 +35,7 @@ class CheckResult:
     findings: Mapping[str, str]
     """By hint level, what may be told to the model. It is never published."""
     failed: bool
-    """Whether it did not pass, and counts at this step."""
+    """Whether it counts at this step and did not pass."""
 
     @property
     def is_the_models_fault(self) -> bool:
@@ -41,6 +44,8 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class StepResult:
+    """Holds what the check command reported after one turn."""
+
     checks: Sequence[CheckResult]
     meets_gate: bool | None
     """None where no gate applies to the step."""
@@ -62,34 +67,51 @@ def read_findings(recorder: Recorder, run: RecordedRun, step: str | None, path: 
         score = score_verdicts(scoring, detail)
         if counts and scoring.rubric.gate:
             gates.append(meets_gate(scoring, score))
-            corrected = {position: list(map(_corrected, rows)) for position, rows in detail.items()}
+            corrected = {position: list(map(_as_if_corrected, rows)) for position, rows in detail.items()}
             within_reach.append(meets_gate(scoring, score_verdicts(scoring, corrected)))
         for position, (check, outcome) in enumerate(zip(checks, score.outcomes or b"", strict=True)):
             failed = counts and outcome not in (Outcome.PASS, Outcome.WAIVED)
-            if failed and not _is_whole(check, detail.get(position, [])):
+            if failed and not _is_fully_judged(check, detail.get(position, [])):
                 unjudged.append(check.id)
             elif position in detail:
-                said = _joined([findings[at] for at in found[position] if _blames_model(verdicts[at])])
+                said = _joined_findings(
+                    [findings[at] for at in found[position] if _blames_model(verdicts[at])]
+                )
                 results.append(CheckResult(f"{name}/{check.id}", check, detail[position], said, failed))
     if unjudged or not results:
         raise _fault(f"It gave no verdict on {first_few(unjudged, 5) or 'any declared check'}.")
     return StepResult(results, all(gates) if gates else None, all(within_reach))
 
 
+def check_faults(ending: CommandExit, result: StepResult | None) -> Iterator[str]:
+    """Yield each sign that the check command is broken. `result` is None if its verdicts are unusable."""
+    all_pass = result and all(row["verdict"] == "pass" for check in result.checks for row in check.verdicts)
+    if ending.code is None:
+        yield "It ran out of time."
+    # Test runners exit with 1 when a test fails.
+    elif ending.code not in (0, 1) or (ending.code and all_pass):
+        yield f"It ended with exit code {ending.code}."
+    if result and not result.is_within_reach:
+        blamed = [check.check.id for check in result.checks if check.failed and not check.is_the_models_fault]
+        causes = f" It blames the harness, a test or the platform for {first_few(blamed, 5)}."
+        yield "No correction could meet the gate." + (causes if blamed else "")
+
+
 def _blames_model(verdict: RowValues) -> bool:
+    """Tell whether a verdict is a failure that names no cause other than the model."""
     return verdict["verdict"] != "pass" and verdict.get("cause") in (None, "model")
 
 
-def _corrected(verdict: RowValues) -> RowValues:
+def _as_if_corrected(verdict: RowValues) -> RowValues:
     return verdict | {"verdict": "pass"} if _blames_model(verdict) else verdict
 
 
-def _is_whole(check: Check, verdicts: Sequence[RowValues]) -> bool:
+def _is_fully_judged(check: Check, verdicts: Sequence[RowValues]) -> bool:
     judged = {row.get("subcase") for row in verdicts}
     return bool(judged) and (None in judged or judged >= set(check.subcases))
 
 
-def _joined(findings: Sequence[RowValues]) -> dict[str, str]:
+def _joined_findings(findings: Sequence[RowValues]) -> dict[str, str]:
     texts = {name: dict.fromkeys(f[name] for f in findings if f.get(name)) for name in FINDING_COLUMNS}
     return {name: "\n".join(parts) for name, parts in texts.items() if parts}
 

@@ -5,6 +5,7 @@ turns/2/         what was sent (input, prompt.json) and what came back (stdout, 
 turns/2/before/  a copy of work/, until the turn has ended
 turns/2/check/   the same for its check, with the verdicts
 interrupted/     turns that were cut off
+unsent/          turns that were prepared, and never reached the agent
 """
 
 import hashlib
@@ -23,6 +24,8 @@ RUNS_FOLDER = f"{PRIVATE_FOLDER}/runs"
 
 
 class TurnPrompt(Model):
+    """Holds a turn's prompt, as it is saved in prompt.json."""
+
     kind: TurnKind
     step: str | None
     text: str
@@ -32,6 +35,8 @@ class TurnPrompt(Model):
 
 
 class RunFolder:
+    """Manages one run's folder, which is laid out as this module's docstring shows."""
+
     def __init__(self, root: Path, run: str) -> None:
         name = re.sub(r"[^a-z0-9_.-]+", "-", run.lower()).strip(".-")[:60]
         if name != run:
@@ -55,6 +60,7 @@ class RunFolder:
         return TurnPrompt.model_validate_json((self.turn(number) / "prompt.json").read_bytes())
 
     def begin_turn(self, number: int, prompt: TurnPrompt) -> None:
+        """Make a turn's folder in one rename, with its prompt and a copy of the working folder."""
         remove_folder(draft := self.path / "turns" / "draft")
         _copy(self.work, draft / "before")
         write_whole(draft / "input", prompt.text.encode())
@@ -73,12 +79,13 @@ class RunFolder:
         """Tell whether the agent changed a file in this turn. Ask before the turn's check runs."""
         answer = self.turn(number) / "changed"
         if not answer.exists():
-            changed = _listing(self.turn(number) / "before") != _listing(self.work)
+            changed = _file_states(self.turn(number) / "before") != _file_states(self.work)
             write_whole(answer, b"yes" if changed else b"no")
         return answer.read_bytes() == b"yes"
 
     @property
     def interruptions(self) -> int:
+        """The number of turns that were sent and then cut off."""
         return len(list(self.path.glob("interrupted/*")))
 
 
@@ -106,7 +113,8 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copytree(source, target, symlinks=True, copy_function=copy_regular)
 
 
-def _listing(root: Path) -> dict[Path, tuple[int, int]]:
+def _file_states(root: Path) -> dict[Path, tuple[int, int]]:
+    """Return the size and modification time of each regular file in a folder."""
     paths = (Path(parent, name) for parent, _, files in os.walk(root) for name in files)
     found = {path.relative_to(root): path.lstat() for path in paths}
     return {path: (s.st_size, s.st_mtime_ns) for path, s in found.items() if stat.S_ISREG(s.st_mode)}

@@ -4,18 +4,18 @@ What to do next follows from the study's tables and the run's folder alone. Each
 change, after its result is safe in that folder. So starting and resuming are the same thing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from benchpub.recording.loop.corrections import HINT_LEVELS, correction
-from benchpub.recording.loop.findings import StepResult, read_findings
+from benchpub.recording.loop.corrections import HINT_LEVELS, correction_prompt
+from benchpub.recording.loop.findings import StepResult, check_faults, read_findings
 from benchpub.recording.loop.folders import RunFolder, TurnPrompt, remove_folder
-from benchpub.recording.loop.processes import Exit, Launcher, read_exit
+from benchpub.recording.loop.processes import CommandExit, Launcher, last_error_line, read_exit
 from benchpub.recording.loop.replies import TOKEN_KEYS, Reply, running_totals
-from benchpub.recording.loop.settings import RUN_FILE, Agent, Harness, read_prompt
+from benchpub.recording.loop.settings import RUN_FILE, Agent, ExperimentSetup, read_prompt
 from benchpub.recording.recorder import Recorder
 from benchpub.recording.status import RecordedRun
 from benchpub.study.experiment import Protocol
@@ -24,28 +24,35 @@ from benchpub.study.values import Hint, Status
 
 COULD_NOT_START = (126, 127)
 """The shell's exit codes for a command that it cannot execute or find."""
-_RESUME = (
+_HOW_TO_RESUME = (
     "This is no fault of the model. Repair it and use `benchpub run` again: no finished turn is repeated."
 )
 
 
-class Ending(NamedTuple):
+class RunEnding(NamedTuple):
+    """Holds the status with which a run ends, and why."""
+
     status: Status
     reason: str | None = None
     """It is published, so it holds nothing that a command printed."""
 
 
+_OUT_OF_TIME = RunEnding("failed", "It reached the limit of time for a run.")
+
+
 @dataclass(frozen=True)
 class RunLoop:
+    """Sends one run's prompts, has each turn checked, and records the results."""
+
     recorder: Recorder
     launcher: Launcher
     agent: Agent
-    harness: Harness
+    setup: ExperimentSetup
     folder: RunFolder
     run: str
     report: Callable[[str], None]
 
-    def finish(self) -> Ending:
+    def finish(self) -> RunEnding:
         """Make the run's remaining turns, and record its end."""
         while True:
             run = self.recorder.recorded(self.run)
@@ -54,45 +61,44 @@ class RunLoop:
                 if self.folder.turn(number).exists():
                     self.report(f"turn {number} did not finish, so its changes are undone")
                     self.folder.undo_turn(number)
-                following = self._following(run)
-                if isinstance(following, Ending):
-                    self._record_ending(run, following)
-                    return following
-                self._send(run, number, following)
+                action = self._next_action(run)
+                if isinstance(action, RunEnding):
+                    self._record_ending(run, action)
+                    return action
+                self._send(run, number, action)
             self._record_turn(number)
 
-    def _following(self, run: RecordedRun) -> TurnPrompt | Ending:
-        steps, limits = run.experiment.steps or (None,), self.harness.limits
+    def _next_action(self, run: RecordedRun) -> TurnPrompt | RunEnding:
+        """Return the prompt to send next, or how the run ends."""
+        steps, limits = run.experiment.steps or (None,), self.setup.limits
         if not run.turns:
-            return self._planned(steps[0], is_build=True)
+            return self._planned_prompt(steps[0], is_build=True)
         if ending := self._ending_of_turn(len(run.turns)):
             return ending
         self._require_usage(run)
         step = run.turns[-1]["step"]
-        result = self._judged(run, step)
+        result = self._result_of_last_turn(run, step)
         failed = [check for check in result.checks if check.is_the_models_fault]
         corrected = sum(turn["step"] == step for turn in run.turns) - 1
         per_step = limits.corrections_per_step
         may_correct = run.left.get("correction") != 0 and (per_step is None or corrected < per_step)
         if failed and may_correct and not result.meets_gate:
-            protocol = run.experiment.protocol or Protocol()
-            is_bound = not protocol.cohorts or run.cohort in protocol.cohorts
-            prompt = correction(failed, step, self.harness.hint, protocol if is_bound else Protocol())
+            prompt = correction_prompt(failed, step, self.setup.hint, run.protocol or Protocol())
         elif result.meets_gate is False:
             where = f" in step {step}" if step else ""
-            return Ending("failed", f"It reached the limit of corrections{where}.")
+            return RunEnding("failed", f"It reached the limit of corrections{where}.")
         elif step == steps[-1]:
-            return Ending("completed")
+            return RunEnding("completed")
         else:
-            prompt = self._planned(steps[steps.index(step) + 1], is_build=False)
+            prompt = self._planned_prompt(steps[steps.index(step) + 1], is_build=False)
         if self._seconds_left(len(run.turns)) <= 0:
-            return Ending("failed", "It reached the limit of time for a run.")
+            return _OUT_OF_TIME
         if limits.spend is not None and (self._totals(run, "cost")[-1] or 0) >= limits.spend:
-            return Ending("failed", "It reached the limit of spend.")
+            return RunEnding("failed", "It reached the limit of spend.")
         return prompt
 
-    def _planned(self, step: str | None, *, is_build: bool) -> TurnPrompt:
-        text = read_prompt(self.recorder.root, self.harness.prompts[step or "build"])
+    def _planned_prompt(self, step: str | None, *, is_build: bool) -> TurnPrompt:
+        text = read_prompt(self.recorder.root, self.setup.prompts[step or "build"])
         return TurnPrompt(kind="build" if is_build else "planned", step=step, text=text)
 
     def _send(self, run: RecordedRun, number: int, prompt: TurnPrompt) -> None:
@@ -109,7 +115,7 @@ class RunLoop:
             self.folder.turn(number),
             cwd=self.folder.work,
             variables=self._variables(run, number),
-            seconds=min(self.harness.limits.turn_seconds, self._seconds_left(number - 1)),
+            seconds=min(self.setup.limits.turn_seconds, self._seconds_left(number - 1)),
             report=self.report,
         )
 
@@ -117,9 +123,9 @@ class RunLoop:
         turn, ending, prompt = self.folder.turn(number), self._exit(number), self.folder.prompt(number)
         changed, printed = self.folder.changed_files(number), (turn / "stdout").read_bytes()
         if ending.code in COULD_NOT_START and not (changed or printed):
-            message = f"The agent's command could not start. {_last_words(turn)}".strip()
+            message = f"The agent's command could not start. {last_error_line(turn)}".strip()
             self.folder.undo_turn(number)
-            raise StudyError.at("agent", Place(RUN_FILE), message, _RESUME)
+            raise StudyError.at("agent", Place(RUN_FILE), message, _HOW_TO_RESUME)
         remove_folder(turn / "before")
         with self.recorder.together():
             text, sent = prompt.text.encode(), ending.started_at
@@ -128,38 +134,42 @@ class RunLoop:
             if printed:
                 self.recorder.attach(self.run, printed, kind="transcript")
 
-    def _ending_of_turn(self, number: int) -> Ending | None:
-        code, limits = self._exit(number).code, self.harness.limits
+    def _ending_of_turn(self, number: int) -> RunEnding | None:
+        """Return how the run ends if the agent crashed, timed out or was silent in this turn."""
+        code, limits = self._exit(number).code, self.setup.limits
         if code:
-            self.report(f"see {self._shown(self.folder.turn(number))}/stderr")
+            self.report(f"see {self._study_path(self.folder.turn(number))}/stderr")
             how = f"exit code {code}" if code > 0 else f"signal {-code}"
-            return Ending("failed", f"The agent crashed in turn {number}, with {how}.")
+            return RunEnding("failed", f"The agent crashed in turn {number}, with {how}.")
         if code is None and number > 1 and self._seconds_left(number - 1) < limits.turn_seconds:
-            return Ending("failed", "It reached the limit of time for a run.")
+            return _OUT_OF_TIME
         # A model that answered before has results, which running out of time must not take out of the scores.
         if self._is_silent(number) and (code is not None or number == 1):
-            return Ending("no-response", f"The agent gave no answer in turn {number}.")
-        return Ending("failed", f"Turn {number} reached the limit of time.") if code is None else None
+            return RunEnding("no-response", f"The agent gave no answer in turn {number}.")
+        return RunEnding("failed", f"Turn {number} reached the limit of time.") if code is None else None
 
     def _is_silent(self, number: int) -> bool:
         return self._reply(number).is_blank(self.agent.text) and not self.folder.changed_files(number)
 
     def _require_usage(self, run: RecordedRun) -> None:
-        """Stop at a path that is likely misspelt, or at a gap that leaves the limit of spend unenforced."""
-        for key in ("cost", *TOKEN_KEYS):
-            is_needed = len(run.turns) == 1 or (key == "cost" and self.harness.limits.spend is not None)
-            if (path := getattr(self.agent, key)) and self._totals(run, key)[-1] is None and is_needed:
-                place = Place(f"{self._shown(self.folder.turn(len(run.turns)))}/stdout")
-                message = f"The agent's reply has no number at {path}, which {RUN_FILE} gives as its {key}."
-                raise StudyError.at("agent", place, message, _RESUME)
+        """Stop if the agent's reply lacks a cost or a count of tokens that run.yml says it has.
 
-    def _judged(self, run: RecordedRun, step: str | None) -> StepResult:
+        In the first turn, the path is likely misspelt. Later, only a cost matters, and only to a spend limit.
+        """
+        for key in ("cost", *TOKEN_KEYS):
+            is_needed = len(run.turns) == 1 or (key == "cost" and self.setup.limits.spend is not None)
+            if (path := getattr(self.agent, key)) and self._totals(run, key)[-1] is None and is_needed:
+                place = Place(f"{self._study_path(self.folder.turn(len(run.turns)))}/stdout")
+                message = f"The agent's reply has no number at {path}, which {RUN_FILE} gives as its {key}."
+                raise StudyError.at("agent", place, message, _HOW_TO_RESUME)
+
+    def _result_of_last_turn(self, run: RecordedRun, step: str | None) -> StepResult:
         """Return the result of the latest turn. Its check runs unless its verdicts are recorded."""
         number, attempt = len(run.turns), sum(turn["step"] == step for turn in run.turns)
         folder = self.folder.turn(number) / "check"
         if any(row["step"] == step and row["attempt"] == attempt for row in run.verdicts):
             return read_findings(self.recorder, run, step, folder / "verdicts")
-        result = self._check(run, step, folder)
+        result = self._run_check(run, step, folder)
         told = [self.folder.prompt(turn).hints for turn in range(1, number + 1)]
         verdicts = []
         for check in result.checks:
@@ -175,35 +185,39 @@ class RunLoop:
         self.report(f"turn {number}: {outcome}" + ("" if spent is None else f"; spent {spent:f} so far"))
         return result
 
-    def _check(self, run: RecordedRun, step: str | None, folder: Path) -> StepResult:
+    def _run_check(self, run: RecordedRun, step: str | None, folder: Path) -> StepResult:
+        """Run the check command on the latest turn. Raise `StudyError` if the check itself is broken."""
         remove_folder(folder)
         folder.mkdir()
         (folder / "input").write_bytes((folder.parent / "stdout").read_bytes())
         ending = self.launcher.execute(
-            self.harness.check,
+            self.setup.check,
             folder,
             cwd=self.folder.work,
             variables=self._variables(run, len(run.turns)) | {"BENCHPUB_VERDICTS": str(folder / "verdicts")},
-            seconds=self.harness.limits.check_seconds,
+            seconds=self.setup.limits.check_seconds,
             report=self.report,
         )
         try:
             result = read_findings(self.recorder, run, step, folder / "verdicts")
-            faults = list(_faults_of_check(ending, result))
+            faults = list(check_faults(ending, result))
         except StudyError as error:
             faults = [
-                *_faults_of_check(ending, None),
+                *check_faults(ending, None),
                 *(f"{p.message} {p.fix or ''}" for p in error.problems),
             ]
         if faults:
-            message = " ".join(["The check is broken.", *faults[:3], _last_words(folder)])
+            message = " ".join(["The check is broken.", *faults[:3], last_error_line(folder)])
             raise StudyError.at(
-                "broken-check", Place(self._shown(folder)), " ".join(message.split()), _RESUME
+                "broken-check", Place(self._study_path(folder)), " ".join(message.split()), _HOW_TO_RESUME
             )
         return result
 
-    def _record_ending(self, run: RecordedRun, ending: Ending) -> None:
-        """Record the cost only now, since readings that lack a turn would pass for the whole cost."""
+    def _record_ending(self, run: RecordedRun, ending: RunEnding) -> None:
+        """Record the run's costs, tokens and status as one change.
+
+        Costs wait until now, since readings that lack a turn would pass for the whole cost.
+        """
         costs, unknown = self._totals(run, "cost"), None
         tokens = {key: self._totals(run, key)[-1] for key in TOKEN_KEYS if getattr(self.agent, key)}
         if self.agent.cost and costs[-1] is None:
@@ -228,12 +242,12 @@ class RunLoop:
         values |= {"study": self.recorder.root, "step": prompt.step, "kind": prompt.kind, "turn": number}
         return {f"BENCHPUB_{name.upper()}": str(value or "") for name, value in values.items()}
 
-    def _exit(self, number: int) -> Exit:
+    def _exit(self, number: int) -> CommandExit:
         if ending := read_exit(turn := self.folder.turn(number)):
             return ending
         message = f"Run {self.run} has a turn that `benchpub run` did not make, or whose files are lost."
         fix = "End the run with `benchpub record finish`."
-        raise StudyError.at("foreign-turn", Place(self._shown(turn)), message, fix)
+        raise StudyError.at("foreign-turn", Place(self._study_path(turn)), message, fix)
 
     def _reply(self, number: int) -> Reply:
         return Reply((self.folder.turn(number) / "stdout").read_bytes())
@@ -242,26 +256,9 @@ class RunLoop:
         return running_totals(self.agent, key, [self._reply(n + 1) for n in range(len(run.turns))])
 
     def _seconds_left(self, turns: int) -> float:
+        """Return how much of the run's time limit is left after this many turns."""
         used = sum(self._exit(number + 1).seconds for number in range(turns))
-        return (self.harness.limits.run_seconds or float("inf")) - used
+        return (self.setup.limits.run_seconds or float("inf")) - used
 
-    def _shown(self, path: Path) -> str:
+    def _study_path(self, path: Path) -> str:
         return path.relative_to(self.recorder.root).as_posix()
-
-
-def _faults_of_check(ending: Exit, result: StepResult | None) -> Iterator[str]:
-    all_pass = result and all(row["verdict"] == "pass" for check in result.checks for row in check.verdicts)
-    if ending.code is None:
-        yield "It ran out of time."
-    # Test runners exit with 1 when a test fails.
-    elif ending.code not in (0, 1) or (ending.code and all_pass):
-        yield f"It ended with exit code {ending.code}."
-    if result and not result.is_within_reach:
-        blamed = [check.check.id for check in result.checks if check.failed and not check.is_the_models_fault]
-        causes = f" It blames the harness, a test or the platform for {first_few(blamed, 5)}."
-        yield "No correction could meet the gate." + (causes if blamed else "")
-
-
-def _last_words(folder: Path) -> str:
-    lines = (folder / "stderr").read_bytes().decode(errors="replace").strip().splitlines()
-    return f"Its last words were {lines[-1][:300]!r}." if lines else ""

@@ -18,7 +18,7 @@ SECONDS_BETWEEN_REPORTS = 30
 
 
 @dataclass(frozen=True)
-class Exit:
+class CommandExit:
     """Says how a command ended."""
 
     code: int | None
@@ -35,14 +35,22 @@ class Exit:
         return self.started_at + dt.timedelta(seconds=self.seconds)
 
 
-def read_exit(folder: Path) -> Exit | None:
+def read_exit(folder: Path) -> CommandExit | None:
     """Return how the folder's command ended, or None if it was interrupted or never began."""
     path = folder / "exit.json"
-    return Exit(**json.loads(path.read_bytes())) if path.exists() else None
+    return CommandExit(**json.loads(path.read_bytes())) if path.exists() else None
+
+
+def last_error_line(folder: Path) -> str:
+    """Return a sentence that quotes the last line of a command's standard error, or nothing."""
+    lines = (folder / "stderr").read_bytes().decode(errors="replace").strip().splitlines()
+    return f"The last line of its standard error was {lines[-1][:300]!r}." if lines else ""
 
 
 @dataclass(frozen=True)
 class Launcher:
+    """Runs the author's commands, each under a supervisor process."""
+
     lock: int
     """A locked file that each supervisor holds until its processes are gone."""
 
@@ -55,7 +63,7 @@ class Launcher:
         variables: Mapping[str, str],
         seconds: float,
         report: Callable[[str], None],
-    ) -> Exit:
+    ) -> CommandExit:
         """Run a shell command on the folder's `input`, and leave its `stdout` and `stderr` there."""
         program = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py"))]
         supervisor = subprocess.Popen(
@@ -86,8 +94,11 @@ def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
 
 
 @contextmanager
-def sole_launcher(root: Path) -> Iterator[Launcher]:
-    """Yield a launcher, once the commands of a `run` that was killed have ended."""
+def exclusive_launcher(root: Path) -> Iterator[Launcher]:
+    """Yield a launcher, and refuse a second `benchpub run` in this study until the block ends.
+
+    It first waits for any commands that a killed `benchpub run` left behind.
+    """
     (folder := root / RUNS_FOLDER).mkdir(exist_ok=True)
     with (folder / ".run.lock").open("a") as own, (folder / ".commands.lock").open("a") as shared:
         try:

@@ -22,6 +22,7 @@ class Reply:
         self._documents = list(_documents(self._text))
 
     def is_blank(self, text_path: str | None) -> bool:
+        """Tell whether the agent gave no answer. `text_path` is where its JSON has the answer's text."""
         if text_path is None or not self._documents:
             return not self._text
         # A path that leads nowhere may be misspelt, so it is no proof of silence.
@@ -36,6 +37,7 @@ class Reply:
         return sum(filter(None, found), Decimal(0))
 
     def _last(self, path: str) -> list[object]:
+        """Return the values at a path in the last document that has any."""
         found = (list(_values_at(document, path.split("."))) for document in reversed(self._documents))
         return next(filter(None, found), [])
 
@@ -54,8 +56,9 @@ def running_totals(agent: Agent, key: str, replies: Sequence[Reply]) -> list[Dec
             before = totals[-1] if totals else Decimal(0)
             value = None if value is None or before is None else before + value
         elif value is not None and value < (highest := max(filter(None, totals), default=0)):
-            message = f"The agent's {key} fell from {highest} to {value} in turn {turn}, so it is no total."
-            raise StudyError.at("falling-cost", Place(RUN_FILE), message, "Correct `cumulative`, and resume.")
+            message = f"The agent's {key} fell from {highest} to {value} in turn {turn}."
+            fix = "It is not a running total. Correct `cumulative`, and resume."
+            raise StudyError.at("falling-cost", Place(RUN_FILE), message, fix)
         totals.append(value)
     return totals
 

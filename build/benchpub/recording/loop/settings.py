@@ -21,7 +21,7 @@ Seconds = Annotated[float, Field(gt=0, le=10**7)]
 
 
 class Agent(Model):
-    """A command that takes a prompt on standard input, and the paths of what its JSON reports."""
+    """Gives a command that takes a prompt on standard input, and the paths of values in its JSON reply."""
 
     command: Text
     text: Text | None = None
@@ -41,8 +41,8 @@ class RunLimits(Model):
     spend: ExactAmount | None = None
 
 
-class Harness(Model):
-    """How the runs of one experiment are prompted and judged."""
+class ExperimentSetup(Model):
+    """Says how the runs of one experiment are prompted and judged."""
 
     prompts: dict[Id, Text]
     check: Text
@@ -54,13 +54,13 @@ class Harness(Model):
 class RunSettings(Model):
     agent: Agent | None = None
     agents: dict[Id, Agent] = Field({}, description="By model, in place of `agent`.")
-    experiments: dict[Id, Harness]
+    experiments: dict[Id, ExperimentSetup]
 
     def agent_of(self, run: RecordedRun) -> Agent | None:
         return self.agents.get(run.row["model"], self.agent)
 
 
-def read_settings(root: Path) -> RunSettings:
+def read_run_settings(root: Path) -> RunSettings:
     if not (root / RUN_FILE).is_file():
         fix = "Write your agent and check commands there, as docs/running.md shows."
         raise StudyError.at("missing-file", Place(RUN_FILE), "There is no such file.", fix)
@@ -81,31 +81,31 @@ def read_prompt(root: Path, file: str) -> str:
     return text
 
 
-def faults_of(root: Path, settings: RunSettings, run: RecordedRun) -> Iterator[Problem]:
+def settings_problems(root: Path, settings: RunSettings, run: RecordedRun) -> Iterator[Problem]:
     """Yield what would stop this run halfway, so that it is known before anything is paid for."""
     experiment, agent = run.experiment, settings.agent_of(run)
-    harness, key = settings.experiments[experiment.id], f"experiments.{experiment.id}"
+    setup, key = settings.experiments[experiment.id], f"experiments.{experiment.id}"
 
     def fault(key: str, message: str, fix: str | None = None, file: str = RUN_FILE) -> Problem:
         return Problem("error", "run-settings", Place(file, key=key), message, fix)
 
     if agent is None:
         yield fault("agents", f"No agent is given for {run.row['model']}.", "Add one, or a shared `agent`.")
-    elif harness.limits.spend is not None and not agent.cost:
+    elif setup.limits.spend is not None and not agent.cost:
         message = f"A limit of spend needs the cost, and the agent of {run.row['model']} declares none."
         yield fault(f"{key}.limits.spend", message, "Give the agent a `cost` path.")
-    if harness.prompts.keys() != set(steps := experiment.steps or ("build",)):
+    if setup.prompts.keys() != set(steps := experiment.steps or ("build",)):
         yield fault(f"{key}.prompts", f"Expected a prompt for each step, and no other: {', '.join(steps)}.")
-    for file in harness.prompts.values():
+    for file in setup.prompts.values():
         try:
             read_prompt(root, file)
         except StudyError as error:
             yield from error.problems
-    if harness.template:
-        template = (root / harness.template).resolve()
+    if setup.template:
+        template = (root / setup.template).resolve()
         if not template.is_dir() or (root / RUNS_FOLDER).resolve().is_relative_to(template):
             yield fault(f"{key}.template", "Expected a folder that does not hold the runs' own folders.")
-    if harness.limits.corrections_per_step is None and "correction" not in run.left:
+    if setup.limits.corrections_per_step is None and "correction" not in run.left:
         fix = "Set `corrections_per_step` here, or `max_corrections` in the protocol."
         yield fault(f"{key}.limits", "Nothing limits the number of corrections.", fix)
     if not any(rubric.checks for rubric in experiment.rubrics) or any(

@@ -20,7 +20,7 @@ from typing import IO
 SECONDS_TO_FINISH = 0.5
 SECONDS_TO_STOP = 1.0
 _PR_SET_CHILD_SUBREAPER = 36
-# It leads the command's process group, and kills that if the supervisor itself is killed.
+# This shell leads the command's process group, and kills the group if the supervisor itself is killed.
 _GROUP_LEADER = "trap '' HUP INT TERM; read line; kill -s KILL 0"
 
 
@@ -46,24 +46,24 @@ def supervise(command: str, folder: Path, seconds: float, lock: int) -> None:
             process = subprocess.Popen(
                 command, shell=True, stdin=stdin, stdout=stdout, stderr=stderr, process_group=leader.pid
             )
-            _set_after(process.wait, woken)
-            _set_after(lambda: os.read(0, 1), abandoned, woken)
+            _set_events_after(process.wait, woken)
+            _set_events_after(lambda: os.read(0, 1), abandoned, woken)
             timed_out = not woken.wait(seconds)
             if not timed_out and os.fstat(stdout.fileno()).st_size:
                 # An agent that has printed its reply has been paid, and is about to exit.
                 _wait(process, SECONDS_TO_FINISH)
             code, elapsed = process.returncode, time.monotonic() - clock
-            # What kills both the command and benchpub, as a shutdown does, is no crash of the agent.
+            # A signal that kills both the command and benchpub, as at shutdown, is not a crash of the agent.
             killed_with_us = code and not 0 < code <= 128 and abandoned.wait(SECONDS_TO_FINISH)
             if timed_out or (code is not None and not killed_with_us):
                 _write_exit(folder, {"code": code, "started": started, "seconds": elapsed}, stdout)
     finally:
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
-        _end_all(leader.pid, process)
+        _end_processes(leader.pid, process)
 
 
-def _set_after(wait: Callable[[], object], *events: threading.Event) -> None:
+def _set_events_after(wait: Callable[[], object], *events: threading.Event) -> None:
     def watch() -> None:
         wait()
         for event in events:
@@ -86,7 +86,8 @@ def _write_exit(folder: Path, ending: object, stdout: IO[bytes]) -> None:
     partial.replace(folder / "exit.json")
 
 
-def _end_all(group: int, process: subprocess.Popen[bytes] | None) -> None:
+def _end_processes(group: int, process: subprocess.Popen[bytes] | None) -> None:
+    """Stop the command's process group, and then any process that left it."""
     if process and process.returncode is None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(group, signal.SIGTERM)

@@ -16,11 +16,11 @@ from benchpub.study.experiment import Experiment
 from benchpub.study.problems import Place, Problems, StudyError
 
 GivenVerdicts = list[tuple[Place, Mapping[str, object]]]
-"""Verdicts as they were given, each with where it stands."""
+"""Verdicts as they were given, each with its place in the source, for messages."""
 
 
 class _Subject(NamedTuple):
-    """Says what a verdict judges. Two verdicts on one subject are attempts."""
+    """Identifies what a verdict judges. Two verdicts on one subject are successive attempts."""
 
     assessment: str
     position: RowPosition
@@ -29,21 +29,23 @@ class _Subject(NamedTuple):
 
     @property
     def occasion(self) -> tuple[str, int]:
+        """The assessment and the step, within which attempts are numbered."""
         return self.assessment, self.position.step
 
     @property
     def whole(self) -> "_Subject":
+        """The same subject without its subcase."""
         return self._replace(subcase=None)
 
 
 def append_verdicts(
-    study: OpenStudy, experiment: Experiment, judged: GivenVerdicts, shared: RowValues
+    study: OpenStudy, experiment: Experiment, verdicts: GivenVerdicts, shared: RowValues
 ) -> list[RowValues]:
     """Append verdicts, with `shared` for their empty cells. `experiment` has the run's cohort alone.
 
     If any of them was judged before, they are the next attempt of their assessment and step.
     """
-    new = _checked(study, judged, shared)
+    new = _checked(study, verdicts, shared)
     stored = Place(study.table("verdicts").file)
     earlier = [(stored, verdict) for verdict in study.rows_of("verdicts", shared["run"])]
     subjects = _subjects(experiment, [*new, *earlier])
@@ -74,8 +76,8 @@ def append_verdicts(
     for (_, verdict), subject in zip(new, new_subjects, strict=True):
         if subject.occasion in last_attempts:
             verdict["attempt"] = last_attempts[subject.occasion] + (verdict.get("attempt") or 1)
-    study.table("verdicts").append(verdicts := [verdict for _, verdict in new])
-    return verdicts
+    study.table("verdicts").append(rows := [verdict for _, verdict in new])
+    return rows
 
 
 def _judged_before(new: list[_Subject], earlier: list[_Subject]) -> set[_Subject]:
@@ -85,9 +87,9 @@ def _judged_before(new: list[_Subject], earlier: list[_Subject]) -> set[_Subject
     return {subject for subject in new if subject in covered or subject.whole in wholes}
 
 
-def _checked(study: OpenStudy, judged: GivenVerdicts, shared: RowValues) -> list[tuple[Place, RowValues]]:
+def _checked(study: OpenStudy, verdicts: GivenVerdicts, shared: RowValues) -> list[tuple[Place, RowValues]]:
     problems, checked = Problems(), []
-    for place, given in judged:
+    for place, given in verdicts:
         filled = shared | {name: value for name, value in given.items() if value is not None}
         if filled["run"] != shared["run"]:
             problems.error("value", place, f"This verdict is of run {filled['run']}, not {shared['run']}.")

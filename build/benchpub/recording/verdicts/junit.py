@@ -17,8 +17,8 @@ _WORST_FIRST = ("fail", "blocked", "untested", "pass")
 
 
 @dataclass(frozen=True)
-class _Report(LogFile):
-    """Puts off the slow search for private terms, which matter only if a test's name is to be written."""
+class _LazyLogFile(LogFile):
+    """Reads a report, and delays the slow search for private terms until a test's name must be written."""
 
     metadata: list[object] = field(default_factory=list)
 
@@ -35,7 +35,7 @@ class _Report(LogFile):
 
 def read_junit(path: Path, experiment: Experiment) -> GivenVerdicts:
     """Return a verdict for each check that tests name. It is a pass only if all of those tests passed."""
-    source = _Report(path)
+    source = _LazyLogFile(path)
     try:
         (report,) = junit.read(source)
     except OtherFormat:
@@ -44,7 +44,7 @@ def read_junit(path: Path, experiment: Experiment) -> GivenVerdicts:
         check.id: check for rubric in experiment.rubrics_of(experiment.cohorts[0]) for check in rubric.checks
     }
     verdicts: dict[tuple[str, str | None], list[str]] = {}
-    others = []
+    unmatched = []
     for *_, last in report.tests:
         named = checks_of_test(last.check, list(checks))
         if len(named) > 1:
@@ -56,16 +56,19 @@ def read_junit(path: Path, experiment: Experiment) -> GivenVerdicts:
                 last.verdict
             )
         else:
-            others.append(last)
-    # A verdict on the whole check would stand in for any subcase that no test names.
-    general = {check: verdicts.pop((check, None), []) for check in {c for c, part in verdicts if part}}
-    verdicts = {key: own + general.get(key[0], []) for key, own in verdicts.items()}
-    if others:
-        names = numbered(source.without_terms([test.check for test in others]))
-        verdicts |= {(name, None): [test.verdict] for name, test in zip(names, others, strict=True)}
+            unmatched.append(last)
+    # Tests of a whole check count towards each tested subcase. A row of their own would cover untested ones.
+    on_whole_check = {check: verdicts.pop((check, None), []) for check in {c for c, part in verdicts if part}}
+    verdicts = {key: own + on_whole_check.get(key[0], []) for key, own in verdicts.items()}
+    if unmatched:
+        names = numbered(source.without_terms([test.check for test in unmatched]))
+        verdicts |= {(name, None): [test.verdict] for name, test in zip(names, unmatched, strict=True)}
     return [
-        (Place(path.name), {"check": check, "subcase": subcase, "verdict": min(all_, key=_WORST_FIRST.index)})
-        for (check, subcase), all_ in verdicts.items()
+        (
+            Place(path.name),
+            {"check": check, "subcase": subcase, "verdict": min(results, key=_WORST_FIRST.index)},
+        )
+        for (check, subcase), results in verdicts.items()
     ]
 
 
@@ -83,5 +86,6 @@ def _named_in(test: str, ids: Sequence[str]) -> list[str]:
 
 @cache
 def _words(text: str) -> str:
+    """Return a name's words in lower case, each between spaces, so that `in` finds only whole words."""
     words = re.findall(r"[^\W_]+", text.casefold())
     return f" {' '.join(words)} "
