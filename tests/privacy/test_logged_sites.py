@@ -72,3 +72,19 @@ def test_a_clipped_identifier_still_stops_the_build(tmp_path, monkeypatch):
     monkeypatch.setattr("benchpub.reading.redact.sanitise.Scrubber._text", lambda self, text, *_: text)
     root = write_study(tmp_path, runs=[run("r1", cost=1, note=f"{'w' * 3985} /home/kvance/evals/a.py")])
     assert "runs/r1.html" in cli("build", root, "--out", root / "site", code=1).output
+
+
+@pytest.mark.parametrize(
+    "doi", ["10.1016/j.cell.2020.01.021", "10.1515/text.2004.24.1.113", "10.1234/(AB)212-555-0147"]
+)
+def test_a_doi_is_no_phone_number(tmp_path, doi):
+    harmless = f"See {doi} or https://doi.org/{doi.replace('/', '%2F')} or {doi.replace('/', '_')}.pdf"
+    notes = [harmless, f"{doi} cell: 212.555.0147", f"{doi},tel.212.555.0147"]
+    runs = [run(f"r{at}", cost=1, note=note) for at, note in enumerate(notes)]
+    site = build(write_study(tmp_path, {"doi": doi, "authors": ["Acme"]}, runs=runs))
+    assert [each["note"] for each in rows(site, "runs")] == [
+        harmless,
+        f"{doi} cell: [redacted phone number]",
+        f"{doi},tel.[redacted phone number]",
+    ]
+    assert doi in (site / "index.html").read_text(encoding="utf-8")

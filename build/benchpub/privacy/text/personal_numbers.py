@@ -14,6 +14,9 @@ _ISSUED = re.compile(
     r"4\d{15}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|(?:6011|6[245]\d\d|35[2-8]\d)\d{12}|3[068]\d{12}"
 )
 _MEASURED = r"(?i)(?:seed|tokens?|flops?|bytes|params|count|size|time|stamp|ns|hash|id|answer|target)\W{0,4}$"
+# In a link the slash may be encoded, and in a file's name replaced.
+_DOI_PREFIX = r"(?<![\d.])10\.\d{4,9}(?:[/_-]|%2[Ff])"
+_DOI_CHARACTER = r"[\w.()/-]"
 
 
 def _is_phone(text: str, regions: tuple[str, ...], must_be_assigned: bool) -> bool:
@@ -35,6 +38,12 @@ def _is_phone(text: str, regions: tuple[str, ...], must_be_assigned: bool) -> bo
         if phonenumbers.is_valid_number(number) if must_be_assigned else is_whole:
             return True
     return False
+
+
+def _is_in_doi(match: re.Match[str]) -> bool:
+    """Return whether a match is a part of a DOI, as `cell.2020.01.021` is of `10.1016/j.cell.2020.01.021`."""
+    is_joined = re.fullmatch(rf"{_DOI_CHARACTER}+", match[0])
+    return bool(is_joined and re.search(rf"{_DOI_PREFIX}{_DOI_CHARACTER}*\Z", before(match)))
 
 
 def _is_card(match: re.Match[str]) -> bool:
@@ -72,7 +81,10 @@ LOGGED_NUMBERS = (
         "phone number",
         (r"\d{3}(\) ?|[.-])\d{3}[ .-]\d{4}",),
         rf"{_START}(?:(?:00)?1[ .-])?(?:\(\d{{3}}\) ?\d{{3}}[ .-]|\d{{3}}([.-])\d{{3}}\1)\d{{4}}{_END}",
-        lambda match: _is_phone(match[0], _REGIONS[:1], must_be_assigned=not re.search(r"\(|555", match[0])),
+        lambda match: (
+            not _is_in_doi(match)
+            and _is_phone(match[0], _REGIONS[:1], must_be_assigned=not re.search(r"\(|555", match[0]))
+        ),
     ),
     Rule(
         "phone number",
@@ -92,7 +104,10 @@ LOGGED_NUMBERS = (
         rf"(?i)(?<![a-z])(?P<word>{_PHONE_WORDS}|telephone)(?:[ _](?:number|no|me|us|him|her|them|at"
         rf"|on|is)){{0,3}}"
         rf"""[.:="' ]{{1,5}}(?P<value>\+?\(?\d(?:[ ().-]{{0,2}}\d){{8,14}}){_END}""",
-        lambda match: _is_phone(match["value"], _REGIONS, must_be_assigned=match["value"].isdigit()),
+        lambda match: (
+            not _is_in_doi(match)
+            and _is_phone(match["value"], _REGIONS, must_be_assigned=match["value"].isdigit())
+        ),
     ),
     Rule(
         "card number",
