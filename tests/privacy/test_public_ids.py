@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -61,6 +62,25 @@ def hash_of(*values):
 def test_a_local_model_loses_its_owner_and_keeps_its_name(model, public):
     assert public_model(model) == public
     assert public_model(public) == public
+
+
+def test_a_fine_tune_at_together_loses_its_account_and_a_public_model_keeps_its_maker(tmp_path):
+    private = [
+        "together/org-name/Llama-3.1-8B-Instruct-Reference-support-417bfc6a",
+        "together_ai/user41/Qwen2.5-7B-Instruct-0a1b2c3d",
+        "togetherai:chat:user77/meta-llama/Llama-3.3-70B-Instruct-Turbo-a32b82a1",
+    ]
+    public = [
+        "together/meta-llama/Llama-3.3-70B-Instruct-Turbo",
+        "together/Gryphe/MythoMax-L2-13b",
+        "together_ai/Qwen/Qwen3-235B-A22B-Instruct-2507-tput",
+        "together/newlab/model-20260514",
+    ]
+    lines = "".join(f"{model},{cost}\n" for cost, model in enumerate(private + public, 1))
+    said = cli("build", write(tmp_path / "t.csv", f"model,cost\n{lines}"), "--out", tmp_path / "site").output
+    renamed = [re.sub("|".join(OWNERS), "private", model) for model in private]
+    assert models(tmp_path / "site") == {*renamed, *public}
+    assert_no_owner(tmp_path / "site", said)
 
 
 def test_local_models_in_logs_stay_apart_over_several_imports(tmp_path):

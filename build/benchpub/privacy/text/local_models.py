@@ -36,6 +36,9 @@ _HOSTED = re.compile(
     r"|:ft-(?!private\b|personal\b)(?P<older_openai>[^:\s\[]+?)(?=:|-\d{4}-\d\d-\d\d)"
     r"|\baccounts/(?!(?:private|fireworks)/)(?P<fireworks>[^/\s\[]+)(?=/(?:models|deploy\w+)/)"
     r"|\bprojects/(?!private/)(?P<vertex>[^/\s\[]+)(?=/locations/)"
+    # Together serves public models as `maker/model` too. Only an account's own end in eight hex digits.
+    r"|(?<![a-z])together(?:[_-]?ai)?[/:](?:chat:|completion:)?(?!private/)(?P<together>[^/:\s\[]+)"
+    r"(?=/\S{1,300}-(?!20\d{6})[0-9a-f]{8}(?![\w.-]))"
 )
 # promptfoo names a provider by its whole command line, and what follows the script may be a secret.
 _ARGUMENTS = re.compile(r"^(exec:\s*+\S++(?:\s+[^\s=-][^\s=]*\.\w+(?!\S))?+)\s++(?!\(\d+\)$).+")
