@@ -12,7 +12,7 @@ _PNG_CHUNKS = b"IHDR PLTE tRNS IDAT IEND gAMA cHRM sRGB sBIT cICP mDCV cLLI pHYs
 _WEBP_CHUNKS = (b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF")
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _JPEG_PROFILE_PART = 65519
-_COLOUR_TAGS = re.compile(rb"[rgb]XYZ|[rgbk]TRC|wtpt|bkpt|chad|chrm|cicp|lumi|gamt|A2B\d|B2A\d|D2B\d|B2D\d")
+_COLOUR_TAGS = rb"[rgb]XYZ|[rgbk]TRC|wtpt|bkpt|chad|chrm|cicp|lumi|gamt|A2B\d|B2A\d|D2B\d|B2D\d"
 _PROFILE_HEADER = 128
 
 
@@ -49,7 +49,7 @@ def _anonymous_profile(profile: bytes) -> bytes:
     """
     (count,) = struct.unpack_from(">I", profile, _PROFILE_HEADER)
     entries = struct.iter_unpack(">4sII", profile[_PROFILE_HEADER + 4 : _PROFILE_HEADER + 4 + 12 * count])
-    tags = {name: profile[at : at + size] for name, at, size in entries if _COLOUR_TAGS.fullmatch(name)}
+    tags = {name: profile[at : at + size] for name, at, size in entries if re.fullmatch(_COLOUR_TAGS, name)}
     table, body = b"", b""
     for name, data in tags.items():
         table += struct.pack(">4sII", name, _PROFILE_HEADER + 4 + 12 * len(tags) + len(body), len(data))

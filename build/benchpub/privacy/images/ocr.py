@@ -19,15 +19,13 @@ LEGIBLE, CERTAIN = 0.5, 0.95
 """The model's confidence below which a reading is dropped, and below which the line is also read turned."""
 _DIGIT_LOOKALIKES = str.maketrans("OoIlSZ", "001152")
 # A network path's first two backslashes come out as one, as strokes, as a W, or joined to the word before.
-_NETWORK_PATH = re.compile(
-    r"""(?: (?<![\w\\:.%~)}\]/-])
+_NETWORK_PATH = r"""(?x)
+        (?: (?<![\w\\:.%~)}\]/-])
             (?: \\\ \\ | [I|][Il|\\] | \\[Il|]
               | \\(?!(?i:windows|program|device)) (?![nrt][^\\]*\\[nrt]) (?=\S+\\\S+\\)  # no root or escape
               | W(?!in|eek)(?=[A-Za-z-]+\d) )  # a numbered machine, since many words start with a W
           | (?<=\w)\\\\ )
-        (?=[A-Za-z0-9][\w.-]{2,}\\[\w$]{2})""",
-    re.VERBOSE,
-)
+        (?=[A-Za-z0-9][\w.-]{2,}\\[\w$]{2})"""
 
 
 class TextLine(NamedTuple):
@@ -136,7 +134,7 @@ def _canvas_for(tile: "Image") -> "Image":
 def without_ocr_slips(text: str) -> str:
     """Undo OCR's usual slips: a space by punctuation, and letters for backslashes or a GUID's digits."""
     text = re.sub(r"\b([A-Z]:) ?[\\Il|]?Users[\\Il|]", r"\1\\Users\\", text)
-    text = _NETWORK_PATH.sub(r" \\\\", text)
+    text = re.sub(_NETWORK_PATH, r" \\\\", text)
     text = re.sub(
         r"(?<=\w) ?([@\\/]|://) ?(?=\w)| (?=\.\w)|(?<=\w\.) (?=(?:com|net|org)\b)",
         lambda slip: slip[1] or "",

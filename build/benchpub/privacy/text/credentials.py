@@ -41,15 +41,15 @@ _SCHEMES = (
     r"|wandb login(?: --relogin)?|authtoken|x-api-key|sshpass -p|(?:api key|password)(?: is| provided:)) "
 )
 # Keys that open nothing.
-_OTHER_KEY = re.compile(
+_OTHER_KEY = (
     r"(?i)(?:cache|sort|primary|foreign|partition|public|idempotency|object|s3|row|group|metric"
     r"|score|answer|task"
     r"|sample|model|config|data|input|output|label|text|target|prompt|doc|lookup|dedup|hash|run|id)[_-]key$"
     r"|(?:stop|eos|bos|pad|unk|mask|sep|cls|special|start|end)[_-]token$"
 )
-_STAND_IN = re.compile(r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]|^0\.\d")
-_WORDS_OF_AN_ID = re.compile(r"[a-z]+(?:[_./-](?:[a-z]{1,15}|[a-z]?\d{1,4}[a-z]{0,2}))+")
-_WORD_IN_CODE = re.compile(
+_STAND_IN = r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]|^0\.\d"
+_WORDS_OF_AN_ID = r"[a-z]+(?:[_./-](?:[a-z]{1,15}|[a-z]?\d{1,4}[a-z]{0,2}))+"
+_WORD_IN_CODE = (
     r"(?i)(?:[a-z_.]*(?:pass|pwd)[a-z_]*|true|false|none|null|string|required|[a-z_]+(?:\.\w+)+)\W*"
 )
 
@@ -60,8 +60,8 @@ def _is_secret(match: re.Match[str]) -> bool:
     Words, counts, placeholders, names in code and ids such as `reset-password:step-2` are not.
     """
     name, sign, value = match["name"].lower(), match["sign"], match["value"][:200]
-    is_id = (sign == ":" or name.endswith(("key", "key "))) and _WORDS_OF_AN_ID.fullmatch(value)
-    if is_id or _STAND_IN.search(value) or _OTHER_KEY.search((before(match) + name).rstrip()):
+    is_id = (sign == ":" or name.endswith(("key", "key "))) and re.fullmatch(_WORDS_OF_AN_ID, value)
+    if is_id or re.search(_STAND_IN, value) or re.search(_OTHER_KEY, (before(match) + name).rstrip()):
         return False
     if name[1:] == "pass":  # It also names counts and verdicts.
         return (
@@ -72,7 +72,9 @@ def _is_secret(match: re.Match[str]) -> bool:
         )
     if "pass" in name or name == "pwd":
         is_assigned = "=" in sign or re.fullmatch(r"""["'] *: *["']""", sign)
-        return not _WORD_IN_CODE.fullmatch(value) and bool(is_assigned or re.search(r"[\d!@#$%^&+]", value))
+        return not re.fullmatch(_WORD_IN_CODE, value) and bool(
+            is_assigned or re.search(r"[\d!@#$%^&+]", value)
+        )
     if match["name"].isupper() and sign == "=" and re.fullmatch("[a-z]{16,}|[0-9]{16,}", value):
         return True
     if "basic" in name:

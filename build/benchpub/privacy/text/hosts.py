@@ -6,10 +6,10 @@ import re
 from benchpub.privacy.text.lists import ends_with_model_name, is_made_of_common_words, is_under, known
 
 # The front doors of the services that have tenants name nobody.
-_FRONT_DOORS = re.compile(
+_FRONT_DOORS = (
     r"(www|make|api|app|apps|docs|help|support|developer|code|marketplace|admin|join|status)\.[^.]+\.[^.]+"
 )
-_PUBLIC_PATHS = re.compile(r"/(changelog|blog|docs|help|product|pricing|common/oauth2)(/|$)")
+_PUBLIC_PATHS = r"/(changelog|blog|docs|help|product|pricing|common/oauth2)(/|$)"
 # Every container knows these names, and every test client.
 ANYONES_HOSTS = (
     *(
@@ -115,13 +115,13 @@ def _is_private_host(host: str, path: str) -> bool:
     labels, dotted = host.split("."), f".{host}"
     if any(host.endswith(f".{ending}") for ending in PRIVATE_ENDINGS):
         return host not in ANYONES_HOSTS
-    if is_under(host.partition(".")[2], "tenant_domains") and not _FRONT_DOORS.fullmatch(host):
+    if is_under(host.partition(".")[2], "tenant_domains") and not re.fullmatch(_FRONT_DOORS, host):
         return not is_under(host, "public_tenants")
     if len(labels) > 2 and re.fullmatch("com|net|org|io|edu|gov|dev|cloud|example|[a-z]{2}", labels[-1]):
         is_source_file = labels[-1] in ("py", "js", "ts", "go")
         if not is_source_file and any(label in PRIVATE_LABELS for label in labels[:-2]):
             return True
-    if len(path) <= 8 or _PUBLIC_PATHS.match(path):
+    if len(path) <= 8 or re.match(_PUBLIC_PATHS, path):
         return False
     doors = (door.partition("/") for door in known("private_pages"))
     return any(dotted.endswith(f".{name}") and path.startswith(f"/{start}") for name, _, start in doors)

@@ -24,15 +24,15 @@ _WHAT = (
 )
 _LABEL = "id|guid|uuid|name|slug|login|handle|alias|e ?mail|mail|address|number|domain|upn|url|uri|arn"
 _QUALIFIER = "display|full|first|last|given|family|sur|nick|user|principal|e ?mail"
-_IDENTITY = re.compile(
+_IDENTITY = (
     rf"(?:.* )?(?:(?:{_WHO})(?: ?(?:{_QUALIFIER}))?(?: ?(?:{_LABEL}))?|(?:{_WHAT}) ?(?:id|guid|uuid|arn)"
     r"|(?:full|first|last|given|family|sur) ?name"
     r"|resource ?(?:group|name)|api ?key|password|secret|(?:access|auth) ?token)s?"
 )
-_MEASURE = re.compile(r"(?:.* )?(?:per|is|has|num|n|total|max|min|count) .*")
-_PART = re.compile(rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?")
+_MEASURE = r"(?:.* )?(?:per|is|has|num|n|total|max|min|count) .*"
+_PART = rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?"
 # Stand-ins, vendors and models (a reviewer may be one) name nobody, and would blank ordinary words.
-_NOBODY = re.compile(
+_NOBODY = (
     r"n/?a|none|null|nan|true|false|yes|unknown|anonymous|default|admin|administrator|root|user"
     r"|system|assistant|human"
     r"|test|tester|guest|local|localhost|runner|agent|model|bot|auto|main|public|private|internal"
@@ -74,7 +74,9 @@ def _words(key: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _names_identity(key: str) -> bool:
-    return bool(_IDENTITY.fullmatch(_words(key[-200:]))) and not _MEASURE.fullmatch(_words(key[-200:]))
+    return bool(re.fullmatch(_IDENTITY, _words(key[-200:]))) and not re.fullmatch(
+        _MEASURE, _words(key[-200:])
+    )
 
 
 def _identities(root: object) -> Iterator[str]:
@@ -114,7 +116,7 @@ def _tag(entry: Mapping[object, object]) -> list[tuple[str, object]]:
 @lru_cache(maxsize=4096)
 def _is_private(outer: str, outer_is_private: bool, key: str) -> bool:
     """Return whether a key names an identity, as `name` does within `owner`, and `id` within `task`."""
-    is_part = bool(_PART.fullmatch(_words(key)))
+    is_part = bool(re.fullmatch(_PART, _words(key)))
     return _names_identity(key) or (is_part and (outer_is_private or _names_identity(f"{outer} {key}")))
 
 
@@ -131,4 +133,4 @@ def _could_be_a_name(text: str) -> bool:
     A `user` key may hold a chat's prompt, and two letters make a name only in scripts such as Chinese.
     """
     is_brief = len(text.split()) <= LONGEST_NAME_WORDS and len(text) <= 300 and "\n" not in text
-    return is_brief and len(text.encode(errors="replace")) > 2 and not _NOBODY.fullmatch(text.lower())
+    return is_brief and len(text.encode(errors="replace")) > 2 and not re.fullmatch(_NOBODY, text.lower())

@@ -15,7 +15,7 @@ _VARIANT = (
     "opus|sonnet|haiku|mini|nano|pro|flash|small|medium|large|base|chat|coder|code|instruct|reasoner|nemo|oss"
     "|turbo|distill|latest|plus|max|r"
 )
-_MODEL_NAME = re.compile(
+_MODEL_NAME = (
     rf"(?:{_FAMILY})(?:[_-](?:{_VARIANT}))*(?:[_ -]?[vrkm]?\d(?!\d\d?$)[\w.:-]*|[_-](?:{_VARIANT}))"
     r"|o[134](?:-(?:mini|pro|preview)[\w.-]*)?|[a-z][\w.-]*[_:-](?:\d+x)?\d{1,3}(?:\.\d)?b(?:[_.-][\w.-]*)?"
     r"|(?:llama|qwen|gpt|mistral|mixtral|deepseek|(?:[\w-]*-)?(?:model|finetuned?|sft|lora))"
@@ -37,7 +37,7 @@ def is_under(host: str, name: str) -> bool:
 
 def is_model_name(name: str) -> bool:
     """Return whether a name is a model's: `llama3` and `acme-7b` are, and `claude.dupont` is not."""
-    return bool(_MODEL_NAME.fullmatch(name[:200].lower()))
+    return bool(re.fullmatch(_MODEL_NAME, name[:200].lower()))
 
 
 def ends_with_model_name(name: str) -> bool:

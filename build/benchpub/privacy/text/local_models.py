@@ -16,18 +16,18 @@ _PATH = re.compile(
     r"(?:(?:/(?!/)|~(?=\w)|\.\./)|(?<!\w)[A-Za-z]:[\\/](?!/)|\\\\)"
     rf"(?:{_PART}(?: {_PART})?[\\/]+)+{_PART}[\\/]?"
 )
-_HOMES = re.compile(r"(?i)home\w*|users?|u|scratch\w*|people|checkpoint")
-_SHARED = re.compile(
+_HOMES = r"(?i)home\w*|users?|u|scratch\w*|people|checkpoint"
+_SHARED = (
     r"(?i)models?|weights|checkpoints?|ckpts?|data|shared?|public|tmp|opt|runs?|outputs?|work|projects?"
     r"|scratch\w*|home\w*|users?|.{1,2}"
 )
 # Such a folder names a stage of training, so the model's name is the folder before it.
-_STAGE = re.compile(
+_STAGE = (
     r"(?i)(final|best|last|latest|merged|hf|model|weights|outputs?|snapshots|checkpoints?|ckpts?"
     r"|adapter|actor"
     r"|global|step|epoch|iter|v(?=\d)|[\d_-])++(\.\w+)?|[0-9a-f]{40}"
 )
-_SAYS_MODEL = re.compile(
+_SAYS_MODEL = (
     r"(?i)(?<![a-z])(\d+(\.\d+)?[bm]|sft|dpo|[gp]r?po|rlhf|q?lora|instruct|chat|base|gguf|awq|gptq|finetuned?"
     r"|llama|qwen|mi[sx]tral|gemma|phi|gpt|bert|deepseek|olmo|whisper)(?![a-z])"
 )
@@ -91,12 +91,12 @@ def _folders(path: str) -> list[str]:
 def _owner(folders: list[str], path: str) -> str | None:
     if path.startswith("~"):
         return folders[0]
-    homes = (folder for above, folder in pairwise(folders) if _HOMES.fullmatch(above))
-    return next((each for each in homes if not (_SHARED.fullmatch(each) or _names_model(each))), None)
+    homes = (folder for above, folder in pairwise(folders) if re.fullmatch(_HOMES, above))
+    return next((each for each in homes if not (re.fullmatch(_SHARED, each) or _names_model(each))), None)
 
 
 def _names_model(folder: str) -> bool:
-    return bool(_SAYS_MODEL.search(folder) or _STAGE.fullmatch(folder))
+    return bool(re.search(_SAYS_MODEL, folder) or re.fullmatch(_STAGE, folder))
 
 
 def _telling_folders(path: str) -> list[str]:
@@ -104,7 +104,7 @@ def _telling_folders(path: str) -> list[str]:
     folders = _folders(path)
     owner = _owner(folders, path)
     at = len(folders) - 1
-    while at and _STAGE.fullmatch(folders[at]):
+    while at and re.fullmatch(_STAGE, folders[at]):
         at -= 1
     is_below_home = owner is not None and at > folders.index(owner)
     is_in_store = at > 0 and re.fullmatch(r"(?i)models?|weights", folders[at - 1])

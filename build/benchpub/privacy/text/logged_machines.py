@@ -19,7 +19,7 @@ _MACHINE_WORDS = (
     r"gpu|node|dgx|hgx|login|compute|nid|srv|server|box|workstation|ws|desktop|laptop|macbook"
     r"|cluster|hpc|head|bastion|vm|cn"
 )
-_VARIANT = re.compile(
+_VARIANT = (
     r"v?\d.*|[0-9a-f]{7,}|sha\d+|i?q\d\w*|(?:b?fp?|int)\d+|[a-z]{1,2}\d{0,2}|(?:step|epoch|iter"
     r"|ckpt|checkpoint|top|temp|rev)\W?[\d.]+k?"
     r"|(?:us|eu|europe|asia|ap)-[\w-]+"
@@ -38,7 +38,7 @@ def _is_login(match: re.Match[str]) -> bool:
     user, host = match["user"], match["host"].lower()
     if match["prompt"] is not None or re.search(r"\b(?:ssh|scp|sftp|rsync|mosh)\b", before(match)):
         return is_somebody(user) or is_somebody(host)
-    if _VARIANT.fullmatch(host) or is_model_name(host) or is_model_name(user):
+    if re.fullmatch(_VARIANT, host) or is_model_name(host) or is_model_name(user):
         return False
     if host.partition("-")[0] in known("public_owners") or not is_somebody(user):
         return bool(is_shared_account(user) and re.search(r"-.*\d", host)) and is_somebody(host)

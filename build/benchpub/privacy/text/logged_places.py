@@ -21,7 +21,7 @@ from benchpub.privacy.text.rules import FOLDER, LINK_TAIL, LOGIN, SCHEME, is_ver
 _BUCKET_SCHEMES = (
     r"s3[an]?|gs|gcs|az|azure|abfss?|wasbs?|adl|oss|r2|b2|cos|obs|oci|hdfs|dbfs|lakefs|wandb|azureml"
 )
-_BUCKET_IN_A_LINK = re.compile(
+_BUCKET_IN_A_LINK = (
     r"(?:([\w.-]+)\.(?:s3[\w.-]*\.amazonaws|storage\.googleapis|oss-[\w-]+\.aliyuncs)\.com/"
     r"|(?:s3[\w.-]*\.amazonaws|storage\.googleapis|storage\.cloud\.google)\.com/([\w.-]+)"
     # The same goes for the owner of a container image, and of a repository's jobs and settings.
@@ -30,9 +30,7 @@ _BUCKET_IN_A_LINK = re.compile(
     r"|git(?:hub|lab)\.com/([\w.-]+)/[\w./-]+/(?:actions/runs|settings|-/jobs|-/pipelines|-/merge_requests))"
 )
 # Examples, and the front pages of universities and governments.
-_OPEN_HOST = re.compile(
-    r"(?:[\w-]+\.)?example\.(?:com|org|net)|www\.[\w.-]+\.(?:edu|gov|(?:ac|edu|gov)\.[a-z]{2})"
-)
+_OPEN_HOST = r"(?:[\w-]+\.)?example\.(?:com|org|net)|www\.[\w.-]+\.(?:edu|gov|(?:ac|edu|gov)\.[a-z]{2})"
 # Endings that are also those of files or of common names in code, such as .py, .sh and .id, are left out.
 _ENDINGS = (
     "com|net|org|edu|gov|mil|io|ai|co|dev|app|cloud|tech|xyz|biz|site|run|live|goog|aws|example"
@@ -44,14 +42,14 @@ _WELL_KNOWN_ADDRESSES = ("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", 
 _BEFORE_AN_ADDRESS = r"(?i)(?:ip|addr|address|host|server|ssh|ping|peer|client|connect\w*(?: to)?)\W{1,4}$"
 _BEFORE_A_ROUTE = r"(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)|(?i:route|endpoint|url):?) +\W?$"
 # Only known endings count, since a user may be called k.lee.
-_FILE = re.compile(
+_FILE = (
     r".*\.(?:jsonl?|ya?ml|toml|ini|cfg|conf|[ct]sv|txt|log|out|err|md|rst|xml|html?|css|[cm]?[jt]sx?|pyc?"
     r"|ipynb|sh|ps1|bat|exe|dll|so|[ch](?:pp|c|u)?|rs|go|java|jar|rb|php|swift|kt|cs|r|sql|db"
     r"|sqlite3?|parquet"
     r"|arrow|pkl|np[yz]|h5|pth?|bin|ckpt|safetensors|gguf|onnx|model|eval|zip|tar|t?gz|zst|whl|pdf|docx|xlsx?"
     r"|pptx|png|jpe?g|gif|svg|wav|mp[34]|lock|diff|patch|sock|sif|sbatch|slurm|env|tmp|dat|\d+)"
 )
-_MADE_UP_FOLDER = re.compile(
+_MADE_UP_FOLDER = (
     r"\..*|[\d._-]+|v\d[\d.]*|[a-z]|tmp[\w.-]{6,10}|[0-9a-f]{12,}|[\w.-]+__[\w.-]+|(?:models"
     r"|datasets)--.*|[{$%].*"
     r"|n\d{8}|pip-.*|llama\.cpp"
@@ -76,9 +74,9 @@ def _account_pages() -> re.Pattern[str]:
 
 def _is_public_place(host: str, path: str) -> bool:
     place = f"{host}{path or '/'}"
-    if bucket := _BUCKET_IN_A_LINK.match(place):
+    if bucket := re.match(_BUCKET_IN_A_LINK, place):
         return bucket[bucket.lastindex or 0] in known("public_owners")
-    if host in hosts.ANYONES_HOSTS or _OPEN_HOST.fullmatch(host):
+    if host in hosts.ANYONES_HOSTS or re.fullmatch(_OPEN_HOST, host):
         return True
     try:
         return _is_public_address(host)
@@ -98,7 +96,7 @@ def _is_unknown_link(match: re.Match[str]) -> bool:
 
 def _is_unknown_host(match: re.Match[str]) -> bool:
     host, path = match["host"], (match["path"] or "").lower()
-    if match["port"] or _BUCKET_IN_A_LINK.match(host + path):
+    if match["port"] or re.match(_BUCKET_IN_A_LINK, host + path):
         return not _is_public_place(host, path)
     # With two parts, it is as likely to be a company or a product: together.ai, socket.io.
     is_name = host.count(".") == 1 and (not path or is_model_name(path.rpartition("/")[2]))
@@ -127,7 +125,7 @@ def _is_unknown_address(match: re.Match[str]) -> bool:
 
 
 def _is_common(folder: str) -> bool:
-    if _MADE_UP_FOLDER.fullmatch(folder) or is_model_name(folder) or is_shared_account(folder):
+    if re.fullmatch(_MADE_UP_FOLDER, folder) or is_model_name(folder) or is_shared_account(folder):
         return True
     # Initials with a number, as in jd4821, are an account's name.
     return is_made_of_common_words(folder) if re.search("[a-z]{3}", folder) else len(folder) <= 2
@@ -151,7 +149,7 @@ def _is_unknown_path(match: re.Match[str]) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _has_unknown_folder(path: str) -> bool:
     parts = _parts(path)
-    folders = parts[:-1] if _FILE.fullmatch(parts[-1]) else parts
+    folders = parts[:-1] if re.fullmatch(_FILE, parts[-1]) else parts
     if any(outer in ("home", "users") and not _is_common(inner) for outer, inner in pairwise(folders[:5])):
         return True
     for depth, folder in enumerate(folders, 1):
@@ -171,7 +169,7 @@ def _has_unknown_folder(path: str) -> bool:
 def _last_part(match: re.Match[str]) -> int:
     """Return the length of a path's last part if that may stay, as it tells one test or log from another."""
     last = _parts(match["parts"])[-1]
-    stays = match[0][-1] not in "\\/" and (_FILE.fullmatch(last) or _is_common(last))
+    stays = match[0][-1] not in "\\/" and (re.fullmatch(_FILE, last) or _is_common(last))
     return len(last) + 1 if stays else 0
 
 

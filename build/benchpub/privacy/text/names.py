@@ -16,7 +16,7 @@ ID = r"\w[\w.-]{1,100}(?<![.-])"
 _SIGN = r"""["']? {0,20}(?:=(?!=)|:(?!:)) {0,20}(?:\{["'](?:name|login|id)["']: ?)?["']?"""
 # After a colon, a lone value ends its line or its field. Otherwise it starts a sentence, as in a chat.
 _FIELD_END = r"""(?=["',;|)}\]\r\n]|\.?$|\. | +[(<|]|  |\t| [\w-]+[=:])"""
-_NOBODY = re.compile(
+_NOBODY = (
     r"n/?a|nan|yes|no|ok|hi|hello|thanks|continue|all|any|str|string|int|id|required|missing"
     r"|failed|error|success"
     r"|denied|not|the|an?|is|was|with|and|to|in|self\..*|os\..*|args\..*|your.*|my[_-].*|x+"
@@ -38,7 +38,7 @@ def is_somebody(name: str) -> bool:
     first = name.partition(" ")[0]
     if " " in name and first in ("claude", "gemini"):
         return not is_model_name(name.replace(" ", "-"))
-    if _NOBODY.fullmatch(first) or is_shared_account(first) or is_model_name(first):
+    if re.fullmatch(_NOBODY, first) or is_shared_account(first) or is_model_name(first):
         return False
     is_common = is_made_of_common_words(name) and re.search("[a-z]{3}", name) and not re.search(r"\d\d", name)
     return not (is_common or first in known("public_owners") or is_under(name, "public_hosts"))

@@ -10,9 +10,7 @@ _PHONE_WORDS = r"phone|tel|mobile|cell|fax|whatsapp|signal|sms|call|text|contact
 # A number without its country's code is tried as one of these countries'.
 _REGIONS = ("US", "GB", "DE", "FR", "IN", "CN", "JP", "AU", "BR")
 # Visa, Mastercard, American Express, Discover, UnionPay, JCB and Diners Club, with their lengths.
-_ISSUED = re.compile(
-    r"4\d{15}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|(?:6011|6[245]\d\d|35[2-8]\d)\d{12}|3[068]\d{12}"
-)
+_ISSUED = r"4\d{15}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|(?:6011|6[245]\d\d|35[2-8]\d)\d{12}|3[068]\d{12}"
 _MEASURED = r"(?i)(?:seed|tokens?|flops?|bytes|params|count|size|time|stamp|ns|hash|id|answer|target)\W{0,4}$"
 # In a link the slash may be encoded, and in a file's name replaced.
 _DOI_PREFIX = r"(?<![\d.])10\.\d{4,9}(?:[/_-]|%2[Ff])"
@@ -49,7 +47,7 @@ def _is_in_doi(match: re.Match[str]) -> bool:
 def _is_card(match: re.Match[str]) -> bool:
     digits = re.sub(r"\D", "", match[0])
     luhn = sum(sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(reversed(digits)))
-    return luhn % 10 == 0 and bool(_ISSUED.fullmatch(digits))
+    return luhn % 10 == 0 and bool(re.fullmatch(_ISSUED, digits))
 
 
 def _is_iban(match: re.Match[str]) -> bool:

@@ -13,7 +13,7 @@ _FILE_OR_VARIANT = (
     "png|jpe?g|gif|webp|svg|jsonl?|ya?ml|csv|txt|log|html|css|m?js|ts|py|md|eval|service|gguf|tgz|whl"
     "|thinking|batch|candidate|transpose"
 )
-_HARMLESS_DOMAIN = re.compile(
+_HARMLESS_DOMAIN = (
     r"(.*\.)?example\.(com|org|net)"
     # A file that is named after an address still gives it away.
     rf"|(?!.*\.({_USUAL_ENDING})\.).*\.({_FILE_OR_VARIANT})"
@@ -21,15 +21,15 @@ _HARMLESS_DOMAIN = re.compile(
     # A version, a date or the k of a metric, and a word. But 163.com has mailboxes.
     rf"|(k|v?\d[\d.-]*)\.(?!({_USUAL_ENDING})$)[a-z]{{3,}}"
 )
-_BEFORE_A_VERSION = re.compile(
+_BEFORE_A_VERSION = (
     r"(?i)(?:(?<![a-z])(?:version|ver|v|build|release|driver|firmware|sdk|section|harness|package|library"
     r"|toolkit|cuda|cudnn|nccl|tensorrt|trt|cu(?:rand|blas|fft|solver|sparse|\d\d)|(?:nvidia|python)[\w-]*"
     r"|windows|chrome|(?:(?:up|down)graded?|bumped|pinned|installed) \S+)"
     r"""(?: is| to| from)?["']?[ :=(_-]{1,20}["']?|[=~<>]=|§ ?)$"""
 )
-_ROLE = re.compile(r"no-?reply|support|help|info|sales|security|privacy|press|contact|feedback")
+_ROLE = r"no-?reply|support|help|info|sales|security|privacy|press|contact|feedback"
 # A benchmark may number its tasks with GUIDs, as GAIA and OSWorld do.
-_BEFORE_A_TASK = re.compile(
+_BEFORE_A_TASK = (
     r"(?i)(?:(?<![a-z/])(?:task|sample|question|problem|instance|example|item|case)(?:[ _-]?(?:id|uuid))?"
     r"|(?:gaia|osworld|webarena)[\w/-]{0,30})\W{1,4}$"
 )
@@ -42,8 +42,8 @@ def _is_mailbox(match: re.Match[str]) -> bool:
     """
     user, _, domain = match[0].lower().rpartition("@")
     public_clone = user == "git" and domain in ("github.com", "gitlab.com", "bitbucket.org", "hf.co")
-    is_vendors = (is_model_name(user) or _ROLE.fullmatch(user)) and is_under(domain, "public_hosts")
-    return not (public_clone or is_vendors or _HARMLESS_DOMAIN.fullmatch(domain))
+    is_vendors = (is_model_name(user) or re.fullmatch(_ROLE, user)) and is_under(domain, "public_hosts")
+    return not (public_clone or is_vendors or re.fullmatch(_HARMLESS_DOMAIN, domain))
 
 
 def is_version(match: re.Match[str]) -> bool:
@@ -51,7 +51,7 @@ def is_version(match: re.Match[str]) -> bool:
     is_in_a_wheel = re.match(
         r"-(?:py|cp)\d|\+\w|\.(?:post|dev)\d", match.string[match.end() : match.end() + 6]
     )
-    return bool(is_in_a_wheel or _BEFORE_A_VERSION.search(before(match)))
+    return bool(is_in_a_wheel or re.search(_BEFORE_A_VERSION, before(match)))
 
 
 def _is_address(match: re.Match[str]) -> bool:
@@ -152,7 +152,7 @@ RULES = (
         "GUID",
         (r"(([-_]|\xe2\x80\x93)[0-9a-f]{4}){4}",),
         rf"(?i)[0-9a-f]{{8}}(?:{_GUID_DASH}[0-9a-f]{{4}}){{3}}{_GUID_DASH}[0-9a-f]{{12}}",
-        lambda match: bool(match[0].strip("0-_")) and not _BEFORE_A_TASK.search(before(match)),
+        lambda match: bool(match[0].strip("0-_")) and not re.search(_BEFORE_A_TASK, before(match)),
     ),
     # Windows, with its drive as cmd, WSL or Git Bash writes it.
     Rule(
