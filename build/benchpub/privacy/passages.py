@@ -25,13 +25,16 @@ _STRING_END = re.compile(rb'(?:[^"\\]|\\.)*+', re.DOTALL)
 
 
 class Cut(NamedTuple):
+    """Says how one file format is split into passages, and how a passage is decoded into texts."""
+
     around: Callable[[bytes, int], Span]
-    """The passage that holds an offset."""
+    """Returns the span of the passage that holds an offset."""
     decode: Callable[[str], Iterable[str]]
     overlaps: bool = False
-    """Its last line is only context, and needs a look of its own."""
+    """Whether a passage's last line is only context, so that the search goes on from that line."""
 
     def passages(self, data: bytes, screen: Screen) -> Iterator[tuple[int, bytes]]:
+        """Yield each passage in which the screen finds something, with its offset."""
         end = 0
         while end < len(data) and (offset := screen.next_candidate(data, end)) is not None:
             start, end = self.around(data, offset)
@@ -104,7 +107,7 @@ def _string_texts(literal: str) -> Iterator[str]:
 
 
 def _lines(data: bytes, offset: int) -> Span:
-    """Give each line that needs a closer look with its neighbours, since a name may be wrapped."""
+    """Return the line that holds an offset and its two neighbours, since a name may be wrapped."""
     start, end = data.rfind(b"\n", 0, offset), data.find(b"\n", offset)
     following = data.find(b"\n", end + 1) if end >= 0 else -1
     return data.rfind(b"\n", 0, max(start, 0)) + 1, following if following >= 0 else len(data)

@@ -34,10 +34,9 @@ def without_metadata(data: bytes, orientation: int = 1, profile: bytes | None = 
         if orientation != 1
         else b""
     )
+    _, kept_parts = _FORMATS[image_format(data) or ""]
     try:
-        return b"".join(
-            _FORMATS[image_format(data) or ""][1](data, exif, _anonymous_profile(profile) if profile else b"")
-        )
+        return b"".join(kept_parts(data, exif, _anonymous_profile(profile) if profile else b""))
     except (struct.error, IndexError) as error:
         raise ValueError("the image is cut short") from error
 

@@ -37,6 +37,8 @@ class TextLine(NamedTuple):
 
 
 class Reader:
+    """Reads the lines of text in images."""
+
     def __init__(self, threads: int = 1) -> None:
         """Load the OCR models.
 

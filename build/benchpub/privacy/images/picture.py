@@ -20,6 +20,8 @@ _ENCODER_OPTIONS: dict[str | None, dict[str, object]] = {
 
 @dataclass(frozen=True)
 class Picture:
+    """Holds an image file's bytes. Its methods raise one of `UNREADABLE` if they are damaged."""
+
     data: bytes
 
     def _open(self) -> Image.Image:
@@ -39,11 +41,13 @@ class Picture:
         return 1 if image_format(self.data) == "JPEG" else int(getattr(self._open(), "n_frames", 1))
 
     def stripped(self) -> "Picture":
+        """Return the image without its metadata."""
         self._open().verify()
         image = self._open()
         return Picture(without_metadata(self.data, _orientation(image), image.info.get("icc_profile")))
 
     def blacked_out(self, rectangles: Iterable[Rectangle]) -> "Picture":
+        """Return the image with black over each rectangle, given as left, top, width and height."""
         source, format_ = self._open(), image_format(self.data)
         image = _upright(source).convert("RGBA" if source.has_transparency_data else "RGB")
         for left, top, width, height in rectangles:

@@ -3,7 +3,7 @@
 import re
 
 from benchpub.privacy.text.decoding import base64_bytes
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.rule import Rule, text_before
 
 # Each provider's prefix, and what follows it.
 _KEYS = {
@@ -40,14 +40,14 @@ _SCHEMES = (
     r"(?:bearer|authorization: ?(?:basic|token)|--(?:[a-z]+[_-]){0,3}(?:(?:api)?key|token|secret|password)"
     r"|wandb login(?: --relogin)?|authtoken|x-api-key|sshpass -p|(?:api key|password)(?: is| provided:)) "
 )
-# Keys that open nothing.
+# Names that end in `key` or `token`, and whose values are not credentials.
 _OTHER_KEY = (
     r"(?i)(?:cache|sort|primary|foreign|partition|public|idempotency|object|s3|row|group|metric"
     r"|score|answer|task"
     r"|sample|model|config|data|input|output|label|text|target|prompt|doc|lookup|dedup|hash|run|id)[_-]key$"
     r"|(?:stop|eos|bos|pad|unk|mask|sep|cls|special|start|end)[_-]token$"
 )
-_STAND_IN = r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]|^0\.\d"
+_PLACEHOLDER = r"(?i)^[$<{%\[(]|^your[_ -]|x{8}|\*\*\*|\.\.\.|^[\w.]+[(\[]|^0\.\d"
 _WORDS_OF_AN_ID = r"[a-z]+(?:[_./-](?:[a-z]{1,15}|[a-z]?\d{1,4}[a-z]{0,2}))+"
 _WORD_IN_CODE = (
     r"(?i)(?:[a-z_.]*(?:pass|pwd)[a-z_]*|true|false|none|null|string|required|[a-z_]+(?:\.\w+)+)\W*"
@@ -61,14 +61,14 @@ def _is_secret(match: re.Match[str]) -> bool:
     """
     name, sign, value = match["name"].lower(), match["sign"], match["value"][:200]
     is_id = (sign == ":" or name.endswith(("key", "key "))) and re.fullmatch(_WORDS_OF_AN_ID, value)
-    if is_id or re.search(_STAND_IN, value) or re.search(_OTHER_KEY, (before(match) + name).rstrip()):
+    if is_id or re.search(_PLACEHOLDER, value) or re.search(_OTHER_KEY, (text_before(match) + name).rstrip()):
         return False
-    if name[1:] == "pass":  # It also names counts and verdicts.
+    if name[1:] == "pass":  # A name such as `N_PASS` may hold a count or a verdict.
         return (
             match["name"].isupper()
             and not re.fullmatch(r"(?i)[\d.]+|false|failed|passed", value)
             and "=" in sign
-            and not before(match).endswith("_TO")
+            and not text_before(match).endswith("_TO")
         )
     if "pass" in name or name == "pwd":
         is_assigned = "=" in sign or re.fullmatch(r"""["'] *: *["']""", sign)
@@ -78,20 +78,21 @@ def _is_secret(match: re.Match[str]) -> bool:
     if match["name"].isupper() and sign == "=" and re.fullmatch("[a-z]{16,}|[0-9]{16,}", value):
         return True
     if "basic" in name:
-        return bool(re.fullmatch(r"[^\s\ufffd]+:[^\s\ufffd]*", _decoded(value))) or _is_mixed(value)
+        return bool(re.fullmatch(r"[^\s\ufffd]+:[^\s\ufffd]*", _base64_text(value))) or _is_mixed(value)
     return _is_mixed(value)
 
 
-def _decoded(value: str) -> str:
+def _base64_text(value: str) -> str:
     return base64_bytes(re.sub(r"[^\w+/-]", "", value)).decode(errors="replace")
 
 
 def _is_mixed(value: str) -> bool:
+    """Return whether a value is long, and mixes letters with digits or often changes case."""
     mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
     return len(value) >= 12 and bool(mixed or len(re.findall("[a-z][A-Z]", value)) > 4)
 
 
-def _is_random(match: re.Match[str]) -> bool:
+def _is_key(match: re.Match[str]) -> bool:
     """Tell a key from an id that starts alike, such as `sk-learn-pipeline-regression`."""
     # Ten digits at the end may be the hash in a page's name.
     return "x" * 12 not in match[0].lower() and bool(
@@ -104,22 +105,18 @@ CREDENTIALS = (
         "key",
         tuple(rf"(?:^|[^a-z0-9]){start}[\w./+-]{{10}}" for start in _KEYS),
         rf"(?i)(?<![a-z0-9])(?:{'|'.join(start + rest for start, rest in _KEYS.items())})",
-        _is_random,
+        _is_key,
     ),
-    # What an error shows of a key, and a password that follows a user on a command line.
+    # A key that an error message shows in part, such as `sk-ab...wxyz`.
     Rule(
         "key",
         (r"sk-[\w-]*(\*{3}|\.{3})",),
         r"(?<![\w-])sk-[\w-]{0,30}(?:\*{3,200}|\.{3})(?![xX]{4})[A-Za-z0-9]{4}\b",
     ),
+    # A password on a command line.
     Rule(
         "key",
-        (
-            "curl ",
-            "login -",
-            "login [a-z.]+ -",
-            "mysql -",
-        ),
+        ("curl ", "login -", "login [a-z.]+ -", "mysql -"),
         r"""\b(?:curl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?(?=[\w.@-]+:[^\s$<{])|login [^\n]{0,100}?"""
         r"""(?<= )-p ["']?"""
         r"""|mysql [^\n]{0,100}?(?<= )-p)(?P<value>[^\s"'$<{\[][^\s"']{5,200})""",

@@ -15,7 +15,7 @@ Span = tuple[int, int]
 DEEPEST_NESTING = 6
 INLINE_TAGS = "a|abbr|b|br|code|del|em|font|i|ins|kbd|mark|s|small|span|strong|sub|sup|tspan|u|wbr"
 
-_UNSEEN = re.compile(
+_INVISIBLE = re.compile(
     "[\u0300-\u036f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef\ud800-\udfff"
     "\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u2800\ufe20-\ufe2f]"
 )
@@ -25,7 +25,7 @@ _LOOKALIKES = str.maketrans(
     "\u2010\u2012\u2212ıøłđ" + "аеорсхуіѕјвкмнт" + "οαιβεζηκμνρτυχ",
     "---iold" + "aeopcxyisjbkmht" + "oaibezhkmnptyx",
 )
-# Words are made of the same digits, but have no capital or figure after their first letter.
+# Ordinary words use base64's alphabet too, so a run needs a capital or a digit after its first letter.
 _BASE64 = re.compile(
     r"(?<![\w+/-])(?=[\w+/-][a-z_/-]*+[A-Z0-9+])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{6,}+={0,2}", re.ASCII
 )
@@ -33,6 +33,8 @@ _LEGIBLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+")
 
 
 class Edit(NamedTuple):
+    """Holds where a replacement stands in the new text, and where what it replaced stood in the old."""
+
     start: int
     end: int
     old_start: int
@@ -82,13 +84,13 @@ def plain_character(character: str) -> str:
     if unicodedata.category(character) in ("Cf", "Cc"):
         return ""
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
-    return _UNSEEN.sub("", folded).translate(_LOOKALIKES)
+    return _INVISIBLE.sub("", folded).translate(_LOOKALIKES)
 
 
 _UNUSUAL = re.compile(r"[^\t\n\r -~]")
 
 
-def plain(view: DecodedText) -> DecodedText:
+def plain_form(view: DecodedText) -> DecodedText:
     """Reduce each character of a text to its plain form.
 
     ASCII letters keep their case, which keys and base64 need.
@@ -133,12 +135,12 @@ _ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
 _SIGN_OF_ENCODING = re.compile(r"[%&\\*`~<\[]")
 
 
-def views(text: str) -> Iterator[DecodedText]:
+def decodings(text: str) -> Iterator[DecodedText]:
     """Yield the text as it stands and after each decoding.
 
     Each is searched, since a decoding can be wrong: `C:\\Users\\nick` has no newline.
     """
-    view = plain(DecodedText(text))
+    view = plain_form(DecodedText(text))
     yield view
     for _ in range(DEEPEST_NESTING):
         if not _SIGN_OF_ENCODING.search(view.text):
@@ -146,7 +148,7 @@ def views(text: str) -> Iterator[DecodedText]:
         undecoded = view
         for pattern, decode in _ENCODINGS:
             if (decoded := view.rewritten(pattern, decode)) is not view:
-                view = plain(decoded)
+                view = plain_form(decoded)
                 yield view
         if view is undecoded:
             return
@@ -156,7 +158,7 @@ def base64_texts(text: str) -> Iterator[tuple[Span, str]]:
     """Yield each run of base64 that holds text. As a prefix may be glued on, all four starts are tried."""
     for run in _BASE64.finditer(text):
         digits = re.sub(r"[\r\n=]", "", run[0])
-        if digits.strip("0123456789abcdef-"):  # Or it is a hash.
+        if digits.strip("0123456789abcdef-"):  # Hex digits alone are a hash.
             starts = range(4 if len(digits) > 12 else 1)
             if legible := [part for start in starts for part in _legible(digits[start:])]:
                 yield run.span(), "\n".join(legible)
@@ -168,6 +170,7 @@ def base64_bytes(digits: str) -> bytes:
 
 
 def _legible(digits: str) -> list[str]:
+    """Return the stretches of readable text in a run of base64."""
     data = base64_bytes(digits)
     # PowerShell encodes UTF-16, in which every other byte of Latin text is zero.
     text = data.decode("utf-16-le" if data[1::2].count(0) > len(data) / 4 else "utf-8", "replace")

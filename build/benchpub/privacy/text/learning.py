@@ -11,13 +11,13 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_WHO = (
+_OWNER_KEYS = (
     "user|owner|account|acct|tenant|author|creator|operator|tester|reviewer|assignee|requester"
     "|submitter|employee"
     "|customer|person|login|e ?mail|upn|principal|host|machine|computer|workspace|subscription"
     "|(?:created|modified|updated|submitted|requested|run|started|triggered|reviewed|tested) ?by"
 )
-_WHAT = (
+_RESOURCE_KEYS = (
     "task|resource|org|organi[sz]ation|session|conversation|thread|chat|environment|env|app"
     "|application|client"
     "|project|object|device|site|team|directory"
@@ -25,14 +25,15 @@ _WHAT = (
 _LABEL = "id|guid|uuid|name|slug|login|handle|alias|e ?mail|mail|address|number|domain|upn|url|uri|arn"
 _QUALIFIER = "display|full|first|last|given|family|sur|nick|user|principal|e ?mail"
 _IDENTITY = (
-    rf"(?:.* )?(?:(?:{_WHO})(?: ?(?:{_QUALIFIER}))?(?: ?(?:{_LABEL}))?|(?:{_WHAT}) ?(?:id|guid|uuid|arn)"
+    rf"(?:.* )?(?:(?:{_OWNER_KEYS})(?: ?(?:{_QUALIFIER}))?(?: ?(?:{_LABEL}))?"
+    rf"|(?:{_RESOURCE_KEYS}) ?(?:id|guid|uuid|arn)"
     r"|(?:full|first|last|given|family|sur) ?name"
     r"|resource ?(?:group|name)|api ?key|password|secret|(?:access|auth) ?token)s?"
 )
 _MEASURE = r"(?:.* )?(?:per|is|has|num|n|total|max|min|count) .*"
 _PART = rf"(?:(?:{_QUALIFIER}) ?)?(?:{_LABEL})s?"
 # Stand-ins, vendors and models (a reviewer may be one) name nobody, and would blank ordinary words.
-_NOBODY = (
+_NOT_A_NAME = (
     r"n/?a|none|null|nan|true|false|yes|unknown|anonymous|default|admin|administrator|root|user"
     r"|system|assistant|human"
     r"|test|tester|guest|local|localhost|runner|agent|model|bot|auto|main|public|private|internal"
@@ -55,12 +56,13 @@ def learn_terms(value: object) -> set[str]:
 
 
 def learn_columns(dropped: pa.Table) -> set[str]:
+    """Return the identities in the columns that are not published, also within cells that hold JSON."""
     terms: set[str] = set()
     for name, column in zip(dropped.column_names, dropped.columns, strict=True):
         if not _names_identity(name):
             column = column.filter(
                 pc.match_substring_regex(
-                    column, rf"(?is)^\s*[\[{{].*({_WHO}|id|name|key|secret|token|password)"
+                    column, rf"(?is)^\s*[\[{{].*({_OWNER_KEYS}|id|name|key|secret|token|password)"
                 )
             )
         terms |= learn_terms({name: pc.unique(column).to_pylist()})
@@ -80,19 +82,19 @@ def _names_identity(key: str) -> bool:
 
 
 def _identities(root: object) -> Iterator[str]:
-    waiting: list[tuple[str, bool, object]] = [("", False, root)]
-    while waiting:
-        key, private, value = waiting.pop()
+    pending: list[tuple[str, bool, object]] = [("", False, root)]
+    while pending:
+        key, private, value = pending.pop()
         if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
             value = _parsed(value)
         if isinstance(value, Mapping):
             if "value" in value or "Value" in value:
-                waiting += [(name, _names_identity(name), each) for name, each in _tag(value)]
-            waiting += [
+                pending += [(name, _names_identity(name), each) for name, each in _as_tag(value)]
+            pending += [
                 (str(name), _is_private(key, private, str(name)), each) for name, each in value.items()
             ]
         elif isinstance(value, list | tuple):
-            waiting += [(key, private, each) for each in value]
+            pending += [(key, private, each) for each in value]
         elif private and isinstance(value, str | int):
             yield str(value)
 
@@ -107,7 +109,7 @@ def _parsed(text: str) -> object:
     return text
 
 
-def _tag(entry: Mapping[object, object]) -> list[tuple[str, object]]:
+def _as_tag(entry: Mapping[object, object]) -> list[tuple[str, object]]:
     """Read `{key: owner, value: x}`, which clouds and tracers write, as `owner: x`."""
     names = (entry.get(key) for key in ("key", "Key", "name", "Name"))
     return [(name, entry.get("value", entry.get("Value"))) for name in names if isinstance(name, str)]
@@ -133,4 +135,4 @@ def _could_be_a_name(text: str) -> bool:
     A `user` key may hold a chat's prompt, and two letters make a name only in scripts such as Chinese.
     """
     is_brief = len(text.split()) <= LONGEST_NAME_WORDS and len(text) <= 300 and "\n" not in text
-    return is_brief and len(text.encode(errors="replace")) > 2 and not re.fullmatch(_NOBODY, text.lower())
+    return is_brief and len(text.encode(errors="replace")) > 2 and not re.fullmatch(_NOT_A_NAME, text.lower())

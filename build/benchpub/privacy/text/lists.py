@@ -23,8 +23,8 @@ _MODEL_NAME = (
 
 
 @cache
-def known(name: str) -> frozenset[str]:
-    """Return the entries of one list. Spaces part them, and a line that starts with `#` is a comment."""
+def known_list(name: str) -> frozenset[str]:
+    """Return the entries of one list. White space separates them, and `#` starts a line of comment."""
     lines = (files(__package__) / "known" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return frozenset(entry for line in lines if not line.startswith("#") for entry in line.split())
 
@@ -32,7 +32,7 @@ def known(name: str) -> frozenset[str]:
 def is_under(host: str, name: str) -> bool:
     """Return whether the named list holds a host, or a domain above it."""
     labels = host.split(".")[-10:]
-    return any(".".join(labels[at:]) in known(name) for at in range(len(labels)))
+    return any(".".join(labels[at:]) in known_list(name) for at in range(len(labels)))
 
 
 def is_model_name(name: str) -> bool:
@@ -48,9 +48,10 @@ def ends_with_model_name(name: str) -> bool:
 
 def is_made_of_common_words(name: str) -> bool:
     """Return whether a name, in lower case, has nothing but plain words, figures and short signs in it."""
-    common = known("common_words")
+    common = known_list("common_words")
     return all(word in common or is_model_name(word) for word in re.findall(r"[a-z]{3,}", name))
 
 
 def is_shared_account(name: str) -> bool:
-    return name.lower() in known("shared_accounts")
+    """Return whether an account is one that many machines have, such as `root` or `runner`."""
+    return name.lower() in known_list("shared_accounts")

@@ -1,4 +1,4 @@
-"""Public names for models whose ids hold their owner's name: paths to weights, and hosted fine-tunes.
+"""Renames models whose ids hold their owner's name: paths to weights, and hosted fine-tunes.
 
 `hf//home/jane/llama-sft/final` becomes `hf/local/llama-sft/final`, and `ft:gpt-4o:acme:support:9xKq` becomes
 `ft:gpt-4o:private:support:9xKq`.
@@ -27,7 +27,7 @@ _STAGE = (
     r"|adapter|actor"
     r"|global|step|epoch|iter|v(?=\d)|[\d_-])++(\.\w+)?|[0-9a-f]{40}"
 )
-_SAYS_MODEL = (
+_MODEL_WORD = (
     r"(?i)(?<![a-z])(\d+(\.\d+)?[bm]|sft|dpo|[gp]r?po|rlhf|q?lora|instruct|chat|base|gguf|awq|gptq|finetuned?"
     r"|llama|qwen|mi[sx]tral|gemma|phi|gpt|bert|deepseek|olmo|whisper)(?![a-z])"
 )
@@ -47,7 +47,7 @@ _ARGUMENTS = re.compile(r"^(exec:\s*+\S++(?:\s+[^\s=-][^\s=]*\.\w+(?!\S))?+)\s++
 def public_model(model: str) -> str:
     """Return the model's id without its owner's name, folders and arguments. Any other id stays as it is."""
     owners = owners_of(model)
-    name = _PATH.sub(lambda path: "/".join(["local", *_telling_folders(path[0])]), model)
+    name = _PATH.sub(lambda path: "/".join(["local", *_folders_from_model_name(path[0])]), model)
     name = _ARGUMENTS.sub(r"\1", name)
     name = _HOSTED.sub(lambda found: found[0].removesuffix(_account(found)) + "private", name)
     for owner in owners:
@@ -96,10 +96,10 @@ def _owner(folders: list[str], path: str) -> str | None:
 
 
 def _names_model(folder: str) -> bool:
-    return bool(re.search(_SAYS_MODEL, folder) or re.fullmatch(_STAGE, folder))
+    return bool(re.search(_MODEL_WORD, folder) or re.fullmatch(_STAGE, folder))
 
 
-def _telling_folders(path: str) -> list[str]:
+def _folders_from_model_name(path: str) -> list[str]:
     """Return the end of a path, from the folder that names the model. Any other folder may name a person."""
     folders = _folders(path)
     owner = _owner(folders, path)

@@ -3,7 +3,7 @@
 import re
 
 from benchpub.privacy.text.decoding import base64_texts
-from benchpub.privacy.text.names import ID, is_somebody, labelled, names_somebody
+from benchpub.privacy.text.names import ID, is_somebody, labelled_rules, names_somebody
 from benchpub.privacy.text.rule import Rule
 
 _ACCOUNT = (
@@ -39,8 +39,8 @@ def _is_unlabelled_key(match: re.Match[str]) -> bool:
 
 
 LOGGED_ACCOUNTS = (
-    *labelled("account", rf"(?:{_ACCOUNT})(?:[ _-]?(?:id|name|number))?", ID, _names_an_account),
-    # Providers' ids of organisations, projects, people and what they keep there.
+    *labelled_rules("account", rf"(?:{_ACCOUNT})(?:[ _-]?(?:id|name|number))?", ID, _names_an_account),
+    # Providers' ids of organisations, projects, users and stored objects.
     Rule(
         "account",
         (r"\b(org|proj|user|acct|team|wrkspc|ws|cus|sub|asst|thread|ftjob|file|vs|batch)[_-][a-z0-9]{12}",),
@@ -91,7 +91,7 @@ LOGGED_ACCOUNTS = (
         r"(?P<value>[a-z0-9]{2,40}(?:-[a-z0-9]{1,40}){1,8})(?![\w-])",
         names_somebody,
     ),
-    # In a log, a plain word is label enough for a long string of letters and digits.
+    # A long string of letters and digits after a word such as `key`, even without `=` or `:`.
     Rule(
         "key",
         (r"(key|token|password|secret)\W{1,4}[a-z0-9]{20}", r"\bsk-[a-z0-9]{12}"),
@@ -101,7 +101,7 @@ LOGGED_ACCOUNTS = (
         lambda match: len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", match["value"])) > 2,
     ),
     Rule("account", ("billingaccounts/",), r"(?<=billingAccounts/)\w{6}-\w{6}-\w{6}"),
-    # A long run of random letters and digits, which no hash in hex is.
+    # A long run of random letters and digits. It must mix cases, so a hash in hex does not match.
     Rule(
         "key",
         (r"[a-z0-9]{30}",),

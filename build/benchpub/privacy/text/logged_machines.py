@@ -6,10 +6,10 @@ from benchpub.privacy.text import hosts
 from benchpub.privacy.text.lists import (
     is_model_name,
     is_shared_account,
-    known,
+    known_list,
 )
-from benchpub.privacy.text.names import HANDLE, is_somebody, labelled, names_somebody
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.names import HANDLE, is_somebody, labelled_rules, names_somebody
+from benchpub.privacy.text.rule import Rule, text_before
 
 _MACHINE = (
     r"host(?:[ _]?name)?|computer[ _]?name|machine(?:[ _]name)?|node(?:[ _]?(?:name|list))?"
@@ -30,23 +30,23 @@ def _names_a_machine(match: re.Match[str]) -> bool:
     name = match["value"].lower()
     is_plain_word = name.isalpha() and not re.search("(?i)host|name", match[0][: -len(name)])
     is_hardware = re.fullmatch(r"(?:\dx-?|dgx-|hgx-|gpu-)?(?:[abhlv]\d{2,3}s?|rtx-?\d+)(?:-\d+gb)?", name)
-    return not (is_plain_word or is_hardware or name in hosts.ANYONES_HOSTS) and is_somebody(name)
+    return not (is_plain_word or is_hardware or name in hosts.GENERIC_HOSTS) and is_somebody(name)
 
 
 def _is_login(match: re.Match[str]) -> bool:
     """Tell a login such as `mary@gpu-7` from `pass@k`, `llama3@groq` and `checkout@v4`."""
     user, host = match["user"], match["host"].lower()
-    if match["prompt"] is not None or re.search(r"\b(?:ssh|scp|sftp|rsync|mosh)\b", before(match)):
+    if match["prompt"] is not None or re.search(r"\b(?:ssh|scp|sftp|rsync|mosh)\b", text_before(match)):
         return is_somebody(user) or is_somebody(host)
     if re.fullmatch(_VARIANT, host) or is_model_name(host) or is_model_name(user):
         return False
-    if host.partition("-")[0] in known("public_owners") or not is_somebody(user):
+    if host.partition("-")[0] in known_list("public_owners") or not is_somebody(user):
         return bool(is_shared_account(user) and re.search(r"-.*\d", host)) and is_somebody(host)
     return len(user) > 2 and (bool(re.match(_MACHINE_WORDS, host)) or is_somebody(host))
 
 
 LOGGED_MACHINES = (
-    *labelled("host", _MACHINE, rf"{HANDLE}(?:-?\[[\d,-]+\])?", _names_a_machine),
+    *labelled_rules("host", _MACHINE, rf"{HANDLE}(?:-?\[[\d,-]+\])?", _names_a_machine),
     Rule(
         "host",
         (r"\w@[a-z0-9]",),

@@ -1,6 +1,6 @@
 """Defines rules for the people that logs and tables name, known by what stands beside them."""
 
-from benchpub.privacy.text.names import HANDLE, ID, is_somebody, labelled, names_somebody
+from benchpub.privacy.text.names import HANDLE, ID, is_somebody, labelled_rules, names_somebody
 from benchpub.privacy.text.rule import Rule
 
 _FULL_NAME = (
@@ -12,13 +12,13 @@ _USER = (
     r"|maintainer|annotator|requester|whoami|netid|(?:created|submitted|run|launched|started"
     r"|triggered)[ _]?by|actor"
 )
-_DONE = (
+_ACTIONS = (
     "signed-off|authored|reviewed|acked|tested|reported|approved|submitted|run|ran|created|started|triggered"
     "|launched|annotated|requested|owned|uploaded|edited|modified|maintained|prepared"
 )
 
 LOGGED_PEOPLE = (
-    *labelled(
+    *labelled_rules(
         "name",
         rf"{_USER}|(?:author|committer|full|display|user)[_. ]name",
         rf"{_FULL_NAME}|(?:\w+\\+)?{ID}",
@@ -28,11 +28,11 @@ LOGGED_PEOPLE = (
     Rule(
         "name",
         (
-            rf"({_DONE})[ -]by",
+            rf"({_ACTIONS})[ -]by",
             r"\b(contact|cc|ask|ping|thanks|regards|cheers|best,|assigned to|user\.name)[:, \n]",
         ),
-        rf"\b(?i:(?:{_DONE})[ -]by|contact|cc|ask|ping|thanks,|regards|cheers|best,|assigned to|user\.name)"
-        rf"""[:,]?\s{{1,4}}["']?(?P<value>{_FULL_NAME})""",
+        rf"\b(?i:(?:{_ACTIONS})[ -]by|contact|cc|ask|ping|thanks,|regards|cheers|best,|assigned to"
+        rf"""|user\.name)[:,]?\s{{1,4}}["']?(?P<value>{_FULL_NAME})""",
         names_somebody,
     ),
     Rule(
@@ -50,8 +50,8 @@ LOGGED_PEOPLE = (
     ),
     Rule(
         "name",
-        (rf"({_DONE}) by ", r"\buser [a-z]", "pull request #"),
-        rf"(?:\b(?i:(?:{_DONE}) by) (?=[\w.-]++(?:$|[,;)\n]| on | at | \())|pull request #\d+ from "
+        (rf"({_ACTIONS}) by ", r"\buser [a-z]", "pull request #"),
+        rf"(?:\b(?i:(?:{_ACTIONS}) by) (?=[\w.-]++(?:$|[,;)\n]| on | at | \())|pull request #\d+ from "
         r"|\b[Uu]ser (?=[a-z][\w.-]++ (?:is not|not|does not|exceeded|has exceeded|logged|from \d)))"
         rf"(?P<value>{HANDLE})",
         lambda match: (

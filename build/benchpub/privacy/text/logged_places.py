@@ -13,9 +13,9 @@ from benchpub.privacy.text.lists import (
     is_model_name,
     is_shared_account,
     is_under,
-    known,
+    known_list,
 )
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.rule import Rule, text_before
 from benchpub.privacy.text.rules import FOLDER, LINK_TAIL, LOGIN, SCHEME, is_version
 
 _BUCKET_SCHEMES = (
@@ -38,7 +38,7 @@ _ENDINGS = (
     "|nl|se|dk|fi|es|ca|au|nz|cn|jp|kr|sg|hk|tw|il|br|ru|cz|(?:ac|co|edu|gov|res)\\.[a-z]{2}"
     "|svc|cluster|hpc|lab|home|office|priv|private|int|intra|consul"
 )
-_WELL_KNOWN_ADDRESSES = ("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", *hosts.ANYONES_ADDRESSES)
+_WELL_KNOWN_ADDRESSES = ("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", *hosts.GENERIC_ADDRESSES)
 _BEFORE_AN_ADDRESS = r"(?i)(?:ip|addr|address|host|server|ssh|ping|peer|client|connect\w*(?: to)?)\W{1,4}$"
 _BEFORE_A_ROUTE = r"(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)|(?i:route|endpoint|url):?) +\W?$"
 # Only known endings count, since a user may be called k.lee.
@@ -49,7 +49,7 @@ _FILE = (
     r"|arrow|pkl|np[yz]|h5|pth?|bin|ckpt|safetensors|gguf|onnx|model|eval|zip|tar|t?gz|zst|whl|pdf|docx|xlsx?"
     r"|pptx|png|jpe?g|gif|svg|wav|mp[34]|lock|diff|patch|sock|sif|sbatch|slurm|env|tmp|dat|\d+)"
 )
-_MADE_UP_FOLDER = (
+_GENERATED_FOLDER = (
     r"\..*|[\d._-]+|v\d[\d.]*|[a-z]|tmp[\w.-]{6,10}|[0-9a-f]{12,}|[\w.-]+__[\w.-]+|(?:models"
     r"|datasets)--.*|[{$%].*"
     r"|n\d{8}|pip-.*|llama\.cpp"
@@ -69,14 +69,14 @@ def _is_public_address(text: str) -> bool:
 
 @cache
 def _account_pages() -> re.Pattern[str]:
-    return re.compile(rf"(?:^|\.)(?:{'|'.join(sorted(known('account_pages')))})")
+    return re.compile(rf"(?:^|\.)(?:{'|'.join(sorted(known_list('account_pages')))})")
 
 
 def _is_public_place(host: str, path: str) -> bool:
     place = f"{host}{path or '/'}"
     if bucket := re.match(_BUCKET_IN_A_LINK, place):
-        return bucket[bucket.lastindex or 0] in known("public_owners")
-    if host in hosts.ANYONES_HOSTS or re.fullmatch(_OPEN_HOST, host):
+        return bucket[bucket.lastindex or 0] in known_list("public_owners")
+    if host in hosts.GENERIC_HOSTS or re.fullmatch(_OPEN_HOST, host):
         return True
     try:
         return _is_public_address(host)
@@ -89,7 +89,7 @@ def _is_unknown_link(match: re.Match[str]) -> bool:
     if not host or host[0] in "{$%":
         return False
     if re.fullmatch(_BUCKET_SCHEMES, scheme):
-        return host not in known("public_owners")
+        return host not in known_list("public_owners")
     # Tools make up schemes, as in `attachment://4f2a`, and then what follows is no host.
     return "." in host and scheme not in ("hf", "file") and not _is_public_place(host, path)
 
@@ -101,7 +101,7 @@ def _is_unknown_host(match: re.Match[str]) -> bool:
     # With two parts, it is as likely to be a company or a product: together.ai, socket.io.
     is_name = host.count(".") == 1 and (not path or is_model_name(path.rpartition("/")[2]))
     is_model = ends_with_model_name(host) and bool(re.search(r"\d\.\d", host))
-    is_code = hosts.is_code(host) or host.partition(".")[0] in known("code_packages")
+    is_code = hosts.is_code(host) or host.partition(".")[0] in known_list("code_packages")
     is_call = host.endswith((".run", ".app", ".dev", ".int", ".cluster", ".home")) and "-" not in host
     # A language's code looks like a country's: wmt19.en.de.
     *_, owner, ending = host.split(".")
@@ -116,16 +116,14 @@ def _is_unknown_address(match: re.Match[str]) -> bool:
             return False
     except ValueError:
         return False
-    if match[0] != match["ip"] or re.search(_BEFORE_AN_ADDRESS, before(match)):
+    if match[0] != match["ip"] or ":" in match["ip"] or re.search(_BEFORE_AN_ADDRESS, text_before(match)):
         return True
-    if ":" in match["ip"]:
-        return True
-    # Most parts of a version are small.
+    # Four bare numbers may be a version, most of whose parts are small.
     return not is_version(match) and sum(int(part) > 30 for part in match["ip"].split(".")) >= 2
 
 
 def _is_common(folder: str) -> bool:
-    if re.fullmatch(_MADE_UP_FOLDER, folder) or is_model_name(folder) or is_shared_account(folder):
+    if re.fullmatch(_GENERATED_FOLDER, folder) or is_model_name(folder) or is_shared_account(folder):
         return True
     # Initials with a number, as in jd4821, are an account's name.
     return is_made_of_common_words(folder) if re.search("[a-z]{3}", folder) else len(folder) <= 2
@@ -133,7 +131,7 @@ def _is_common(folder: str) -> bool:
 
 @cache
 def _public_folders(ending: str) -> re.Pattern[str]:
-    roots = (entry.removesuffix(ending) for entry in known("public_folders") if entry.endswith(ending))
+    roots = (entry.removesuffix(ending) for entry in known_list("public_folders") if entry.endswith(ending))
     return re.compile("|".join(map(translate, sorted(roots))))
 
 
@@ -142,7 +140,7 @@ def _parts(path: str) -> list[str]:
 
 
 def _is_unknown_path(match: re.Match[str]) -> bool:
-    return _has_unknown_folder(match["parts"]) and not re.search(_BEFORE_A_ROUTE, before(match))
+    return _has_unknown_folder(match["parts"]) and not re.search(_BEFORE_A_ROUTE, text_before(match))
 
 
 # The same few paths come back in thousands of messages.
@@ -166,8 +164,8 @@ def _has_unknown_folder(path: str) -> bool:
     return False
 
 
-def _last_part(match: re.Match[str]) -> int:
-    """Return the length of a path's last part if that may stay, as it tells one test or log from another."""
+def _kept_length(match: re.Match[str]) -> int:
+    """Return the length of a path's last part, if it may stay. It tells one test or log from another."""
     last = _parts(match["parts"])[-1]
     stays = match[0][-1] not in "\\/" and (re.fullmatch(_FILE, last) or _is_common(last))
     return len(last) + 1 if stays else 0
@@ -181,7 +179,7 @@ LOGGED_PLACES = (
         "link",
         ("git@",),
         rf"\bgit@[\w.-]{{1,100}}[:/](?P<owner>[\w.-]{{1,100}})/{LINK_TAIL}",
-        lambda match: match["owner"].lower() not in known("public_owners"),
+        lambda match: match["owner"].lower() not in known_list("public_owners"),
     ),
     Rule(
         "host",
@@ -215,7 +213,7 @@ LOGGED_PLACES = (
         r"(?:(?<![\w.~/\\<>})\]*%$…-])|(?<=file://)|(?<=\w/)(?<!:/)|(?<= -[A-Za-z])|(?<=\d>))"
         rf"(?P<parts>/(?=[A-Za-z_]){_PART}(?:/(?:My Drive|{_PART})){{1,40}})",
         _is_unknown_path,
-        kept=_last_part,
+        kept=_kept_length,
     ),
     Rule(
         "path",
@@ -223,7 +221,7 @@ LOGGED_PLACES = (
         rf"(?<![\w%])[A-Z]:(?P<parts>(?:[\\/]{{1,4}}{FOLDER}(?: {FOLDER}){{0,3}}(?=\\)){{0,40}}"
         rf"(?:[\\/]{{1,4}}(?:Program Files|{_PART})){{1,40}})",
         _is_unknown_path,
-        kept=_last_part,
+        kept=_kept_length,
     ),
     # A user's folder below a variable that stands for a shared disk.
     Rule(
@@ -231,7 +229,7 @@ LOGGED_PLACES = (
         (r"\$\{?(scratch|work|project|store)",),
         rf"\$\{{?(?:SCRATCH|WORK|PROJECT|STORE)\w{{0,9}}\}}?(?P<parts>(?:/{_PART}){{1,40}})",
         _is_unknown_path,
-        kept=_last_part,
+        kept=_kept_length,
     ),
     Rule(
         "path",

@@ -1,4 +1,4 @@
-"""Says what a text that is already redacted could have been."""
+"""Recognises redaction markers, and tells which texts a redacted one could have come from."""
 
 import re
 from functools import cache
@@ -12,7 +12,7 @@ _SHAPES = {
     "link": r".+://.+",
     "GUID": r"[0-9A-Fa-f_–-]{36}",
 }
-"""Wide enough for all that any version's rules have found of a kind."""
+"""For each kind of marker, a pattern wide enough for all that any version has replaced with it."""
 
 
 def has_marker(text: str) -> bool:

@@ -1,8 +1,8 @@
-"""Defines rules for phone, card and bank numbers, none of which may take a measurement for one."""
+"""Defines rules for phone, card and bank numbers, which must not mistake a measurement for one."""
 
 import re
 
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.rule import Rule, text_before
 
 _START = r"(?<![\w.,+/-])"
 _END = r"(?![\w%]|[.,:/-]\d)"
@@ -18,6 +18,10 @@ _DOI_CHARACTER = r"[\w.()/-]"
 
 
 def _is_phone(text: str, regions: tuple[str, ...], must_be_assigned: bool) -> bool:
+    """Return whether a text is a phone number in one of the regions.
+
+    It must have a possible length or, with `must_be_assigned`, lie in a range that is in use.
+    """
     groups = re.findall(r"\d+", text)
     is_decimal_or_date = text.count(".") == 1 or re.match(r"\d{4}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{4}\b", text)
     is_sizes = all(int(group).bit_count() == 1 or int(group) % 50 == 0 for group in groups)
@@ -41,7 +45,7 @@ def _is_phone(text: str, regions: tuple[str, ...], must_be_assigned: bool) -> bo
 def _is_in_doi(match: re.Match[str]) -> bool:
     """Return whether a match is a part of a DOI, as `cell.2020.01.021` is of `10.1016/j.cell.2020.01.021`."""
     is_joined = re.fullmatch(rf"{_DOI_CHARACTER}+", match[0])
-    return bool(is_joined and re.search(rf"{_DOI_PREFIX}{_DOI_CHARACTER}*\Z", before(match)))
+    return bool(is_joined and re.search(rf"{_DOI_PREFIX}{_DOI_CHARACTER}*\Z", text_before(match)))
 
 
 def _is_card(match: re.Match[str]) -> bool:
@@ -111,7 +115,7 @@ LOGGED_NUMBERS = (
         "card number",
         (r"(^|[^\w.])[2-6]\d{13}",),
         r"(?<![\w.+/-])[2-6]\d{13,15}(?![\w%]|\.\d)",
-        lambda match: _is_card(match) and not re.search(_MEASURED, before(match)),
+        lambda match: _is_card(match) and not re.search(_MEASURED, text_before(match)),
     ),
     Rule(
         "account",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchpub.privacy.text.decoding import DecodedText, Span, base64_texts, plain, views
+from benchpub.privacy.text.decoding import DecodedText, Span, base64_texts, decodings, plain_form
 from benchpub.privacy.text.logged_accounts import LOGGED_ACCOUNTS
 from benchpub.privacy.text.logged_machines import LOGGED_MACHINES
 from benchpub.privacy.text.logged_people import LOGGED_PEOPLE
@@ -22,14 +22,16 @@ from benchpub.privacy.text.terms import Terms, term_key
 
 TERM = "private term"
 DEEPEST_BASE64 = 3
-_FOR_ALL_TEXT = RuleSet(*RULES)
-_FOR_DATA = RuleSet(
+_RULES_FOR_ALL_TEXT = RuleSet(*RULES)
+_RULES_FOR_DATA = RuleSet(
     *RULES, *LOGGED_PLACES, *LOGGED_PEOPLE, *LOGGED_MACHINES, *LOGGED_ACCOUNTS, *LOGGED_NUMBERS
 )
-MARKERS = {rule.kind: f"[redacted {rule.kind}]" for rule in _FOR_DATA.rules} | {TERM: "[redacted]"}
+MARKERS = {rule.kind: f"[redacted {rule.kind}]" for rule in _RULES_FOR_DATA.rules} | {TERM: "[redacted]"}
 
 
 class Finding(NamedTuple):
+    """Holds one identifier: its place in a text, and its kind."""
+
     start: int
     end: int
     kind: str
@@ -38,12 +40,14 @@ class Finding(NamedTuple):
 
 
 class Redactor:
+    """Finds identifiers by their shape, and the private `terms`, except within the `public` values."""
+
     def __init__(self, terms: Iterable[str] = (), public: Iterable[str] = ()) -> None:
-        self._rules = _FOR_ALL_TEXT
+        self._rules = _RULES_FOR_ALL_TEXT
         self._terms = Terms(terms)
         self._public = (*public, *MARKERS.values())
         # The same cell comes back in a page, the CSV, the Parquet file and the search index.
-        self._remembered = lru_cache(maxsize=1 << 16)(self._find)
+        self._cached_find = lru_cache(maxsize=1 << 16)(self._find)
 
     @cached_property
     def for_data(self) -> "Redactor":
@@ -52,23 +56,24 @@ class Redactor:
         It finds all that this one does, and also each path, host and account that is not known to be public.
         """
         strict = Redactor()
-        strict._rules, strict._terms, strict._public = _FOR_DATA, self._terms, self._public
+        strict._rules, strict._terms, strict._public = _RULES_FOR_DATA, self._terms, self._public
         return strict
 
     @cached_property
     def screen(self) -> Screen:
+        """The fast first pass, which finds where these rules and terms could match."""
         return Screen(self._rules.rules, self._terms.triggers())
 
     def __reduce__(self) -> tuple[Callable[..., "Redactor"], tuple[object, ...]]:
         """Let a worker make its own copy, since compiled matchers do not pickle."""
-        return _unpickled, (self._terms.given, self._public, self._rules is _FOR_DATA)
+        return _unpickled, (self._terms.given, self._public, self._rules is _RULES_FOR_DATA)
 
     def find(self, text: str) -> tuple[Finding, ...]:
         """Return every identifier in a text, in order. They may overlap."""
-        return self._remembered(text)
+        return self._cached_find(text)
 
     def find_among(self, values: pa.Array) -> dict[str, tuple[Finding, ...]]:
-        """Search many distinct texts at once, and give those that hold an identifier."""
+        """Search many distinct texts at once, and return the findings of those that have any."""
         if not len(values := values.drop_null().cast(pa.large_string())):
             return {}
         lines = pc.binary_join_element_wise(values, *pa.array(["", "\n"], pa.large_string()))
@@ -83,7 +88,8 @@ class Redactor:
         return private
 
     def scrub(self, text: str) -> str:
-        # A marker gives its neighbours a word's edge, which can make an identifier of them.
+        """Return the text with a marker in place of each identifier."""
+        # A marker puts a word boundary beside its neighbours, after which they may match a rule too.
         for _ in range(3):
             if not (found := self.find(text)):
                 break
@@ -96,24 +102,26 @@ class Redactor:
 
     @cached_property
     def _within_public(self) -> set[str]:
-        texts = (plain(DecodedText(value)).text for value in self._public if value not in MARKERS.values())
-        return {term_key(finding.value) for text in texts for finding in self._as_written(text, 0)}
+        texts = (
+            plain_form(DecodedText(value)).text for value in self._public if value not in MARKERS.values()
+        )
+        return {term_key(finding.value) for text in texts for finding in self._find_without_decoding(text, 0)}
 
     def _find(self, text: str, depth: int = 0) -> tuple[Finding, ...]:
         if self.screen.next_candidate(text.encode(errors="surrogatepass")) is None:
             return ()
-        readings = list(views(text))
+        readings = list(decodings(text))
         found = {
             Finding(*view.origin(start, end), kind, value)
             for view in readings
-            for start, end, kind, value in self._as_written(view.text, depth)
+            for start, end, kind, value in self._find_without_decoding(view.text, depth)
         }
-        private = _outside(found, self._public_spans(readings)) if found else ()
+        private = _outside_spans(found, self._public_spans(readings)) if found else ()
         return tuple(
             sorted(private, key=lambda finding: (finding.start, -finding.end, finding.kind == TERM, finding))
         )
 
-    def _as_written(self, text: str, depth: int) -> Iterator[Finding]:
+    def _find_without_decoding(self, text: str, depth: int) -> Iterator[Finding]:
         rules, has_base64 = self._rules.triggered_by(text)
         for kind, spans in [
             *((rule.kind, rule.spans(text)) for rule in rules),
@@ -127,7 +135,7 @@ class Redactor:
 
     @cached_property
     def _public_pattern(self) -> re.Pattern[str]:
-        values = {plain(DecodedText(value)).text.lower().strip() for value in self._public}
+        values = {plain_form(DecodedText(value)).text.lower().strip() for value in self._public}
         # A public id also names a file, in lower case with hyphens.
         values |= {re.sub(r"[^a-z0-9]+", "-", value).strip("-") for value in values}
         choices = (
@@ -144,7 +152,8 @@ class Redactor:
         return sorted(view.origin(*match.span()) for view, match in matches)
 
 
-def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding]:
+def _outside_spans(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding]:
+    """Yield the findings that do not lie wholly within one of the sorted spans."""
     starts, reach = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
     return (finding for finding in findings if finding.end > reach[bisect_right(starts, finding.start)])
 
@@ -161,6 +170,7 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def replace_findings(text: str, findings: Iterable[Finding], marker: Callable[[Finding], str]) -> str:
+    """Return the text with each finding, or group of overlapping ones, replaced by its marker."""
     parts, position = [], 0
     for finding in merged(findings):
         parts += [text[position : finding.start], marker(finding)]

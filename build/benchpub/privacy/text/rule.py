@@ -15,21 +15,23 @@ from benchpub.privacy.text.decoding import Span
 Confirm = Callable[[re.Match[str]], bool]
 
 
-def before(match: re.Match[str]) -> str:
+def text_before(match: re.Match[str]) -> str:
     """Return the few words that lead up to a match."""
     return match.string[max(0, match.start() - 40) : match.start()]
 
 
 @dataclass(frozen=True)
 class Rule:
+    """Finds one kind of identifier: `pattern` proposes a match, and `confirm` accepts or rejects it."""
+
     kind: str
     triggers: tuple[str, ...]
-    """Matched whatever the case."""
+    """RE2 expressions, matched in any case, of which one occurs in every match."""
     pattern: str
     """Where it has a group named `value`, what comes before that is not private."""
     confirm: Confirm = lambda match: True
     rest: str = ""
-    """What also goes once a match is confirmed. Until then, it may hold a match of its own."""
+    """A pattern for what follows a match, and is redacted with it only if the match is confirmed."""
     kept: Callable[[re.Match[str]], int] = lambda match: 0
     """How many characters at the end of a match are not private."""
 
@@ -38,6 +40,7 @@ class Rule:
         return re.compile(self.pattern, re.ASCII), re.compile(self.rest)
 
     def spans(self, text: str) -> Iterator[Span]:
+        """Yield the start and end of each identifier in a text."""
         pattern, rest = self._compiled
         position, group = 0, pattern.groupindex.get("value", 0)
         while match := pattern.search(text, position):

@@ -4,9 +4,9 @@ import re
 
 from benchpub.privacy.text import hosts
 from benchpub.privacy.text.credentials import CREDENTIALS
-from benchpub.privacy.text.lists import is_model_name, is_shared_account, is_under, known
+from benchpub.privacy.text.lists import is_model_name, is_shared_account, is_under, known_list
 from benchpub.privacy.text.personal_numbers import NUMBERS
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.rule import Rule, text_before
 
 _USUAL_ENDING = "com|net|org|edu|gov|io|ai|co|uk|de|fr|cn"
 _FILE_OR_VARIANT = (
@@ -51,7 +51,7 @@ def is_version(match: re.Match[str]) -> bool:
     is_in_a_wheel = re.match(
         r"-(?:py|cp)\d|\+\w|\.(?:post|dev)\d", match.string[match.end() : match.end() + 6]
     )
-    return bool(is_in_a_wheel or re.search(_BEFORE_A_VERSION, before(match)))
+    return bool(is_in_a_wheel or re.search(_BEFORE_A_VERSION, text_before(match)))
 
 
 def _is_address(match: re.Match[str]) -> bool:
@@ -87,7 +87,7 @@ _GUID_DASH = "[-_–]"
 # A home path loses its folders. The file's own name stays: it tells one test or log from another.
 _FOLDERS = rf"(?:/{FOLDER}(?=/)){{0,40}}"
 _HOST_WORDS = (
-    *sorted(known("tenant_domains") | known("private_pages")),
+    *sorted(known_list("tenant_domains") | known_list("private_pages")),
     *(f".{ending}" for ending in hosts.PRIVATE_ENDINGS),
     *(f"{label}." for label in hosts.PRIVATE_LABELS),
 )
@@ -152,7 +152,7 @@ RULES = (
         "GUID",
         (r"(([-_]|\xe2\x80\x93)[0-9a-f]{4}){4}",),
         rf"(?i)[0-9a-f]{{8}}(?:{_GUID_DASH}[0-9a-f]{{4}}){{3}}{_GUID_DASH}[0-9a-f]{{12}}",
-        lambda match: bool(match[0].strip("0-_")) and not re.search(_BEFORE_A_TASK, before(match)),
+        lambda match: bool(match[0].strip("0-_")) and not re.search(_BEFORE_A_TASK, text_before(match)),
     ),
     # Windows, with its drive as cmd, WSL or Git Bash writes it.
     Rule(

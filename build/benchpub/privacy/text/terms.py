@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import AhoCorasick
 
-from benchpub.privacy.text.decoding import DecodedText, Span, plain
+from benchpub.privacy.text.decoding import DecodedText, Span, plain_form
 
 LONG_TERM = 7
 """From this many characters, a term's word is also found inside a longer one."""
@@ -21,11 +21,13 @@ _OPAQUE = re.compile(r"(?=.*\d)([0-9a-f]{6,}|[A-Za-z0-9]{20,})")
 
 def term_key(term: str) -> str:
     """Return the form that `Jane Doe`, `jane.doe` and `JANÉ_DOE` have in common."""
-    text = term if term.isascii() else plain(DecodedText(term)).text
+    text = term if term.isascii() else plain_form(DecodedText(term)).text
     return " ".join(_SEPARATOR.sub(" ", text).lower().split())
 
 
 class Terms:
+    """Finds a set of private terms in texts."""
+
     def __init__(self, terms: Iterable[str]) -> None:
         self.given = terms = tuple(terms)
         written = set(terms)
@@ -56,6 +58,7 @@ class Terms:
         return [*triggers, *map(re.escape, self.base64_parts)]
 
     def spans(self, text: str) -> Iterator[Span]:
+        """Yield the start and end of each occurrence that is not just a part of a word, number or hash."""
         if not self._keys:
             return
         spaced = DecodedText(_SEPARATOR.sub(" ", text)).rewritten(_SPACES, lambda _: " ")
