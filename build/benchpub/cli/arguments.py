@@ -12,10 +12,10 @@ def site_location(ctx: click.Context, param: click.Parameter, value: str | None)
     """Refuse a value that is neither a folder nor a URL."""
     if value is None:
         return None
-    from benchpub.integrity.sites.site import is_site, shown
+    from benchpub.integrity.sites.site import is_site, without_secrets
 
     if not is_site(value):
-        raise click.BadParameter(f"{shown(value)!r} is not a folder or an http(s) URL.")
+        raise click.BadParameter(f"{without_secrets(value)!r} is not a folder or an http(s) URL.")
     return value
 
 

@@ -55,10 +55,10 @@ def command(
     """
     if files and not evidence:
         raise click.UsageError("Name one site. Files to check against its seals go after --evidence.")
-    from benchpub.integrity.verify import report
+    from benchpub.integrity.verify.report import verification_as_json, verification_as_text
     from benchpub.integrity.verify.verification import verify
 
     with progress_bar("Verifying") as progress:
         result = verify(site, recompute=recompute, key=key, evidence=evidence + files, progress=progress)
-    click.echo(report.as_json(result) if as_json else report.as_text(result))
+    click.echo(verification_as_json(result) if as_json else verification_as_text(result))
     raise click.exceptions.Exit(0 if result.ok else 1 if result.failed else 3)

@@ -16,51 +16,58 @@ import orjson
 from benchpub.export import layout
 from benchpub.hashing import digest_bytes
 from benchpub.integrity.manifest import MANIFEST
-from benchpub.integrity.sites.site import check_file, is_site, is_url, open_site, read, shown
-from benchpub.integrity.verify.findings import FileError, FileFinding, printable
+from benchpub.integrity.sites.findings import FileError, FileFinding, printable
+from benchpub.integrity.sites.site import (
+    check_file,
+    is_site,
+    is_url,
+    open_site,
+    read_site_file,
+    without_secrets,
+)
 from benchpub.integrity.verify.listing import read_listing
 from benchpub.reading import limits
 from benchpub.study.problems import Place, StudyError
 
 if TYPE_CHECKING:
-    from benchpub.integrity.sites.remote import Remote
+    from benchpub.integrity.sites.remote import RemoteSite
 
 _FILE_NAME = re.compile(r"\w+\.\w+", re.ASCII)
 
 
 @contextmanager
 def study_folder(location: str | Path) -> Iterator[Path]:
-    """Yield a folder that holds the study. That of a URL or a zip file lasts as long as the block."""
+    """Yield a folder that holds the study. For a URL or a zip file, it is a temporary one."""
     if not is_url(location) and (Path(location).is_dir() or Path(location).suffix.lower() != ".zip"):
         yield Path(location)
         return
     with tempfile.TemporaryDirectory(prefix="benchpub-") as name:
         folder = Path(name)
         archive = _fetch(str(location), folder / layout.ARCHIVE) if is_url(location) else Path(location)
-        _unpack(archive, shown(location), folder)
+        _unpack(archive, without_secrets(location), folder)
         yield folder
 
 
 def _fetch(url: str, copy: Path) -> Path:
-    """Download a site's zip and check it against the manifest. A zip that no site lists may stand alone."""
+    """Download a site's zip and check it against the manifest. A zip's own URL needs no manifest."""
     named = unquote(urlsplit(url).path) if is_site(url) else ""
     is_zip = named.lower().endswith(".zip")
     with open_site(urljoin(url, ".") if is_zip else url) as site:
-        path = posixpath.relpath(named, cast("Remote", site).folder) if is_zip else layout.ARCHIVE
+        path = posixpath.relpath(named, cast("RemoteSite", site).folder) if is_zip else layout.ARCHIVE
         listing = read_listing(site, None)
         digest = (listing.files or {}).get(path)
         faults = [finding for finding in listing.findings if not finding.line_endings]
         # A manifest that the server failed to send is not an absent one.
         if is_zip and not digest and all(finding.state != "unreadable" for finding in faults):
             try:
-                copy.write_bytes(read(site, path))
+                copy.write_bytes(read_site_file(site, path))
             except FileError as error:
                 raise _refusal(url, error.finding) from None
         elif faults or not digest:
             raise _refusal(url, faults[0] if faults else FileFinding("missing", path, f"not in {MANIFEST}"))
         elif digest.size > limits.MAX_FILE_BYTES:
             raise limits.over_limit(
-                shown(url), f"Its {path} has {digest.size:,} bytes", f"{limits.MAX_FILE_BYTES:,}"
+                without_secrets(url), f"Its {path} has {digest.size:,} bytes", f"{limits.MAX_FILE_BYTES:,}"
             )
         elif fault := check_file(site, path, digest, copy):
             raise _refusal(url, fault)
@@ -92,7 +99,7 @@ def _member(archive: ZipFile, file: str, name: str) -> bytes:
     try:
         member = archive.getinfo(file)
     except KeyError:
-        raise _refusal(name, FileFinding("missing", file, "the zip is no whole download")) from None
+        raise _refusal(name, FileFinding("missing", file, "the zip is not a complete download")) from None
     # Other methods are unpacked without regard to the size that the zip states.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.file_size > limits.MAX_FILE_BYTES:
         raise _refusal(name, FileFinding("refused", file, "it is too large, or not packed as benchpub packs"))
@@ -115,4 +122,4 @@ def _hashes(package: bytes, name: str) -> dict[str, object]:
 def _refusal(location: str, finding: FileFinding) -> StudyError:
     detail = f" ({finding.detail.rstrip('.')})" if finding.detail else ""
     message = printable(f"Nothing was loaded, since {finding.path} is {finding.state}{detail}.")
-    return StudyError.at("download", Place(shown(location)), message)
+    return StudyError.at("download", Place(without_secrets(location)), message)

@@ -6,7 +6,7 @@ from collections.abc import Set
 from pathlib import Path
 
 from benchpub.integrity.manifest import MANIFEST, SEAL_FILES, parse_manifest
-from benchpub.integrity.sites.folder import Folder
+from benchpub.integrity.sites.folder import SiteFolder
 from benchpub.study.problems import Place, StudyError, first_few
 
 SOURCE_FOLDERS = ("data", "site_src", "assets")
@@ -30,6 +30,7 @@ def is_file_manager_file(path: str) -> bool:
 
 
 def check_apart(out: Path, study_root: Path, place: Place) -> None:
+    """Refuse an output folder that holds the study, or lies in one of its source folders."""
     if study_root.is_relative_to(out):
         raise StudyError.at("out", place, "The site would replace the study itself.", _ELSEWHERE)
     for name in SOURCE_FOLDERS:
@@ -38,7 +39,7 @@ def check_apart(out: Path, study_root: Path, place: Place) -> None:
 
 
 def check_replaceable(out: Path, place: Place) -> Set[str]:
-    """Return the files that the last build put there."""
+    """Refuse an output folder with files that no build wrote, and return those that the last one did."""
     if not out.exists() or (out.is_dir() and all(map(_may_precede_a_site, out.iterdir()))):
         return frozenset()
     try:
@@ -80,8 +81,8 @@ def _refuse_unlisted_files(out: Path, ours: Set[str], place: Place) -> None:
 
     Deleting such a file would lose it, and keeping it would publish it unchecked.
     """
-    unlisted = Folder(out, HOSTING_FILES).contents.keys() - ours
-    if strangers := sorted(path for path in unlisted if not is_file_manager_file(path)):
-        names = first_few(list(map(repr, strangers)), FILES_NAMED)
+    unlisted = SiteFolder(out, HOSTING_FILES).contents.keys() - ours
+    if foreign := sorted(path for path in unlisted if not is_file_manager_file(path)):
+        names = first_few(list(map(repr, foreign)), FILES_NAMED)
         message = f"The old site holds files that benchpub did not put there, so it is left alone: {names}."
         raise StudyError.at("out", place, message, "Move them away, or choose another folder with --out.")

@@ -13,11 +13,11 @@ from benchpub.theme.appearance import Appearance
 from benchpub.theme.theme import Theme
 
 THEME_LIBRARY, IMAGE_LIBRARY, SCHEMA_LIBRARY = LIBRARIES = ("mkdocs-material", "pillow", "pydantic")
-"""Those whose version can change a file that is compared as a whole."""
+"""The libraries whose version can change a file that is compared as a whole."""
 
 
 class Outline(BaseModel):
-    """Holds what the frame of an author's page shows. The Markdown itself is never published."""
+    """Holds an author's page without its body, which is read back from the site."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -29,6 +29,8 @@ class Outline(BaseModel):
 
 
 class Recipe(BaseModel):
+    """Holds what the pages were made from, apart from the published tables and study.yml."""
+
     model_config = ConfigDict(defer_build=True)
 
     title: str
@@ -40,6 +42,7 @@ class Recipe(BaseModel):
 
 
 def manifest_facts(title: str, theme: Theme, prose: Iterable[Page]) -> dict[str, JsonValue]:
+    """Return the manifest's keys that say how the site was made."""
     recipe = Recipe(
         title=title,
         libraries={name: version(name) for name in LIBRARIES},

@@ -11,20 +11,20 @@ DERIVED_COLUMNS: dict[str, set[str]] = {
     name: PUBLISHED_TABLES[name].columns.keys() - spec.columns.keys() for name, spec in INPUT_TABLES.items()
 }
 _OUTCOMES = {"accepted", "latest"}
-_NOT_HELD: dict[str, set[str]] = {
+_NOT_MEASUREMENTS: dict[str, set[str]] = {
     name: (derived | WORDING) - _OUTCOMES for name, derived in DERIVED_COLUMNS.items()
 } | {"run_values": {"at_least", "tasks", "note"}, "evidence": {"salt", "public_file"}}
 
 
 def alters_measurement(change: RowChange, *, derived: bool) -> bool:
     """Return whether a known value changed or went. `derived` marks a score that the rules gave."""
-    if change.old is None or change.column in _NOT_HELD[change.table]:
+    if change.old is None or change.column in _NOT_MEASUREMENTS[change.table]:
         return False
-    # These two describe the rubric, which a later run may extend.
+    # In a derived score these describe the rubric, which a later run may extend.
     return not (derived and change.column in ("max_points", "tasks"))
 
 
-def fresh_corrections(old: Sequence[Correction], new: Sequence[Correction]) -> Iterator[Correction]:
+def new_corrections(old: Sequence[Correction], new: Sequence[Correction]) -> Iterator[Correction]:
     """Return the corrections that the new release adds. A reworded or redated one is not new."""
     edited = [correction for correction in old if correction not in new]
     for correction in new:

@@ -11,24 +11,26 @@ import pyarrow.compute as pc
 
 from benchpub.export.differences import TOLERANCE_ACROSS_METHODS
 from benchpub.integrity.diff.changes import RowChange, changes
-from benchpub.integrity.diff.corrections import DERIVED_COLUMNS, alters_measurement, fresh_corrections
+from benchpub.integrity.diff.corrections import DERIVED_COLUMNS, alters_measurement, new_corrections
 from benchpub.integrity.diff.method_change import MethodChange
 from benchpub.integrity.diff.redaction import later_spellings, renumbered_variants, respelt
 from benchpub.integrity.diff.release import Release
-from benchpub.integrity.sites.site import open_site, shown
+from benchpub.integrity.sites.site import open_site, without_secrets
 from benchpub.method.protocol import ProtocolChange, protocol_changes
 from benchpub.study.config import CONFIG_FILE, Correction
 from benchpub.study.problems import Place, Problem, Problems
 from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES
 
-Kind = Literal["added", "changed", "removed"]
+ChangeKind = Literal["added", "changed", "removed"]
 _ABOUT_RUNS = (*INPUT_TABLES, "run_values")
 
 
 @dataclass(frozen=True)
 class RunDiff:
+    """Holds how one run differs between two releases."""
+
     run: str
-    kind: Kind
+    kind: ChangeKind
     changes: tuple[RowChange, ...]
     """In a changed run, the cells and rows that differ."""
     altered: tuple[RowChange, ...]
@@ -43,9 +45,11 @@ class RunDiff:
 
 @dataclass(frozen=True)
 class ReleaseDiff:
+    """Holds all that differs between two releases."""
+
     runs: tuple[RunDiff, ...]
     figures: tuple[RowChange, ...]
-    assets: Mapping[str, Kind]
+    assets: Mapping[str, ChangeKind]
     """The study's own files, by their path in it."""
     corrections: tuple[Correction, ...]
     """Those that are new in this release."""
@@ -64,7 +68,7 @@ class ReleaseDiff:
 def diff(old: str | Path, new: str | Path) -> ReleaseDiff:
     """Compare two sites, each a folder or a URL. Raises StudyError if one cannot be read."""
     with open_site(old) as old_site, open_site(new) as new_site:
-        pair = _Pair(Release(shown(old), old_site), Release(shown(new), new_site))
+        pair = _ReleasePair(Release(without_secrets(old), old_site), Release(without_secrets(new), new_site))
         return ReleaseDiff(
             tuple(pair.runs()),
             tuple(pair.figures()),
@@ -78,7 +82,7 @@ def diff(old: str | Path, new: str | Path) -> ReleaseDiff:
 def check_against_release(previous: str | Path, new: Path, problems: Problems) -> None:
     """Report each published measurement or protocol that changed without a new correction or amendment."""
     with open_site(previous) as old_site, open_site(new) as new_site:
-        pair = _Pair(Release(shown(previous), old_site), Release("site", new_site))
+        pair = _ReleasePair(Release(without_secrets(previous), old_site), Release("site", new_site))
         undeclared = [run for run in pair.runs() if run.undeclared]
         unamended = [(name, change) for name, change in pair.protocols() if not change.amendment]
     problems.add_many(len(undeclared), lambda index: _problem(undeclared[index]))
@@ -97,11 +101,13 @@ def _problem(run: RunDiff) -> Problem:
     return Problem("error", "undeclared-change", place, f"The published run {run.run} {message}.", fix)
 
 
-class _Pair:
+class _ReleasePair:
+    """Compares two releases, after spelling the old one's redacted texts as the new one does."""
+
     def __init__(self, old: Release, new: Release) -> None:
         self.old, self.new = old, new
         self.methods = (old.manifest.method, new.manifest.method)
-        self.corrections = tuple(fresh_corrections(old.settings.corrections, new.settings.corrections))
+        self.corrections = tuple(new_corrections(old.settings.corrections, new.settings.corrections))
         changed = [name for name in _ABOUT_RUNS if name != "runs" and self._differs(name)]
         if old.settings.measures != new.settings.measures and old.has_table("run_values"):
             changed.append("run_values")
@@ -149,11 +155,13 @@ class _Pair:
         return by_run
 
     def _declared(self, runs: pa.Table) -> set[str]:
+        """Return the runs that a new correction names, by their own id or their experiment's."""
         experiments = pa.array([name for one in self.corrections for name in one.experiments], pa.string())
         named = {run for correction in self.corrections for run in correction.runs}
         return named | _ids(runs, pc.is_in(runs["experiment"], experiments))
 
     def _derived_scores(self) -> set[tuple[Any, ...]]:
+        """Return the keys of the old release's scores that the method derived from verdicts."""
         scores = respelt(self.old.table("scores"), self._spellings)
         keys = scores.filter(pc.equal(scores["source"], "derived")).select(INPUT_TABLES["scores"].key)
         return {("scores", *key.values()) for key in keys.to_pylist()}
@@ -181,11 +189,11 @@ class _Pair:
                 yield from filter(self._is_comparable, changes(name, old, new, tolerance))
 
     def _is_comparable(self, change: RowChange) -> bool:
-        """Tell a change from a derived column that the earlier version did not publish yet."""
+        """Return False for a change in a derived column that the earlier release did not have."""
         is_input = change.table in INPUT_TABLES and change.column not in DERIVED_COLUMNS[change.table]
         return is_input or not self.old.lacks(change.table, change.column)
 
-    def assets(self) -> dict[str, Kind]:
+    def assets(self) -> dict[str, ChangeKind]:
         old, new = self.old.assets, self.new.assets
         return {
             path: "added" if path not in old else "removed" if path not in new else "changed"
@@ -194,13 +202,13 @@ class _Pair:
         }
 
     def _differs(self, name: str) -> bool:
-        """Tell whether a table changed. One that the earlier version did not derive yet has not."""
+        """Tell whether a table changed. A derived table that the earlier release lacks counts as unchanged."""
         is_comparable = name in INPUT_TABLES or self.old.has_table(name)
         return is_comparable and self.old.table_digest(name) != self.new.table_digest(name)
 
 
 def _with_units(release: Release, name: str) -> pa.Table:
-    """Read a table with its costs' or values' units: the same number in another is another measurement."""
+    """Read a table, and add a column with the unit of its costs or values, so that a new unit shows."""
     table, settings = release.table(name), release.settings
     units: list[str | None]
     if name == "runs":
@@ -219,7 +227,7 @@ def _with_units(release: Release, name: str) -> pa.Table:
 
 
 def _without_result(old: pa.Table, new: pa.Table) -> set[str]:
-    """Return the runs that may change freely, as long as no cost that they published vanishes."""
+    """Return the runs that had no published result, unless a cost that they published has vanished."""
     waiting = _ids(old, pc.is_in(old["status"], pa.array(["pending", "running", "omitted"])))
     return waiting - (_ids(old, old["cost"].is_valid()) - _ids(new, new["cost"].is_valid()))
 
@@ -232,7 +240,7 @@ def _identity(change: RowChange) -> tuple[Any, ...]:
     return (change.table, *map(change.key.get, PUBLISHED_TABLES[change.table].key))
 
 
-def _kind(first: RowChange) -> Kind:
+def _kind(first: RowChange) -> ChangeKind:
     if first.table != "runs" or first.column:
         return "changed"
     return "added" if first.old is None else "removed"

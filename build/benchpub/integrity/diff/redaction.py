@@ -27,7 +27,7 @@ Spellings = Mapping[str, Mapping[str, str]]
 def later_spellings(
     old: Mapping[str, pa.Table], new: Mapping[str, pa.Table], public: tuple[str, ...]
 ) -> Spellings:
-    """Compare two releases' tables. `public` has the values that the later release may show."""
+    """Find the texts that two releases redact differently. `public` has those that the later may show."""
     before, after = _texts(old), _texts(new)
     models = (model for name in MODEL_COLUMNS for model in before[name])
     local, redactor = LocalModels(models, public), Redactor(public=public).for_data
@@ -54,9 +54,9 @@ def respelt(table: pa.Table, spellings: Spellings) -> pa.Table:
 
 
 def renumbered_variants(old: pa.Table, new: pa.Table) -> pa.Table:
-    """Give an earlier release's variants of a grader, shots or split their later numbers, or their values.
+    """Renumber the earlier release's variants, such as `variant 2` for a grader, as the later one does.
 
-    Only a column that sorts the runs of both releases into the same groups is changed.
+    A column is changed only if it puts the runs of both releases into the same groups.
     """
     for name in filter(is_condition, set(old.column_names) & set(new.column_names)):
         later = new[name].cast(pa.string()).take(pc.index_in(old["run"], new["run"]))

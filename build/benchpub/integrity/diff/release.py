@@ -13,8 +13,8 @@ from benchpub.export.differences import with_measure_keys
 from benchpub.export.layout import parquet_path
 from benchpub.hashing import Digest, digest_bytes
 from benchpub.integrity.manifest import MANIFEST, Manifest, parse_manifest
-from benchpub.integrity.sites.site import LARGEST_IN_MEMORY, Site, read
-from benchpub.integrity.verify.findings import FileError
+from benchpub.integrity.sites.findings import FileError
+from benchpub.integrity.sites.site import LARGEST_IN_MEMORY, Site, read_site_file
 from benchpub.reading.yaml_text import parse_yaml
 from benchpub.study.config import CONFIG_FILE, Correction, StudyConfig
 from benchpub.study.experiment import Amendment, Protocol
@@ -66,6 +66,8 @@ class ReleaseSettings(BaseModel):
 
 @dataclass(frozen=True)
 class Release:
+    """Reads a site's manifest, settings and tables, each checked against its hash."""
+
     name: str
     site: Site
     _lacking: dict[str, set[str]] = field(default_factory=dict, init=False)
@@ -124,7 +126,7 @@ class Release:
 
     def _read(self, path: str, limit: int) -> bytes:
         try:
-            return read(self.site, path, limit)
+            return read_site_file(self.site, path, limit)
         except FileError as error:
             detail = f" ({error.finding.detail})" if error.finding.detail else ""
             raise self._fault(path, f"It is {error.finding.state}{detail}.") from None

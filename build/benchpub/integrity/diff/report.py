@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from benchpub.integrity.diff.changes import RowChange
 from benchpub.integrity.diff.differences import ReleaseDiff, RunDiff
-from benchpub.integrity.verify.findings import printable
+from benchpub.integrity.sites.findings import printable
 from benchpub.method.display import counted
 from benchpub.method.protocol import ProtocolChange
 from benchpub.study.config import Correction
@@ -26,15 +26,15 @@ class _Item(NamedTuple):
     details: Sequence[str] = ()
 
 
-def as_text(diff: ReleaseDiff) -> str:
-    return _laid_out(diff, "{}", "  {}", "    {}", printable)
+def diff_as_text(diff: ReleaseDiff) -> str:
+    return _format(diff, "{}", "  {}", "    {}", printable)
 
 
-def as_markdown(diff: ReleaseDiff) -> str:
-    return _laid_out(diff, "## {}\n", "- {}", "  - {}", _markdown_literal)
+def diff_as_markdown(diff: ReleaseDiff) -> str:
+    return _format(diff, "## {}\n", "- {}", "  - {}", _markdown_literal)
 
 
-def as_json(diff: ReleaseDiff) -> str:
+def diff_as_json(diff: ReleaseDiff) -> str:
     runs = [asdict(run) | {"undeclared": run.undeclared} for run in diff.runs]
     document = {
         "ok": diff.ok,
@@ -53,10 +53,10 @@ def _protocol_json(experiment: str, change: ProtocolChange) -> dict[str, Any]:
     return {"experiment": experiment, **change._asdict(), "amendment": amendment, "undeclared": not amendment}
 
 
-FORMATS = {"text": as_text, "markdown": as_markdown, "json": as_json}
+FORMATS = {"text": diff_as_text, "markdown": diff_as_markdown, "json": diff_as_json}
 
 
-def _laid_out(diff: ReleaseDiff, heading: str, item: str, detail: str, escape: Callable[[str], str]) -> str:
+def _format(diff: ReleaseDiff, heading: str, item: str, detail: str, escape: Callable[[str], str]) -> str:
     lines = []
     for title, count, items in _sections(diff):
         lines.append(heading.format(f"{title} ({count:,})"))

@@ -1,4 +1,4 @@
-"""Reads the tables' other forms back and compares them by value, whichever library version wrote them."""
+"""Compares a site's CSV, JSON and zip files with its tables, by value, whichever library wrote them."""
 
 import io
 import zlib
@@ -110,6 +110,7 @@ def catalogue_differences(
 
 
 def package_differences(site: PublishedSite) -> Iterator[Difference]:
+    """Compare the sizes and hashes in the Data Package with those in the manifest."""
     try:
         stated = {
             f"data/{r['path']}": (r["bytes"], r["hash"]) for r in site.json(layout.PACKAGE)["resources"]

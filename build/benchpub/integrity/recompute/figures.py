@@ -1,6 +1,6 @@
 """Derives every published figure again from the published measurements, and names each that differs.
 
-Hashes show that files are as they were sealed, and anyone can seal again. This shows that they agree with
+Hashes show only that files match the manifest, which anyone can write again. This shows that they agree with
 each other. Nothing of the site is run: it gives only tables, settings and the names of calls.
 """
 
@@ -15,12 +15,12 @@ from benchpub.export import layout
 from benchpub.export.claims import DERIVED
 from benchpub.export.differences import comparable_columns, mismatches, with_measure_keys
 from benchpub.export.tables import claimed_figures, published_tables
-from benchpub.integrity.recompute import copies as copies
+from benchpub.integrity.recompute import copies
 from benchpub.integrity.recompute.files import material_differences, published_files
 from benchpub.integrity.recompute.pages import PageCheck
 from benchpub.integrity.recompute.prose import ProseCheck
 from benchpub.integrity.recompute.site import Difference, PublishedSite, differences_in
-from benchpub.integrity.sites.folder import Folder
+from benchpub.integrity.sites.folder import SiteFolder
 from benchpub.method import METHOD_VERSION
 from benchpub.method.report import apply_method
 from benchpub.pages import RENDERER_VERSION
@@ -30,13 +30,13 @@ from benchpub.study.loaded import Study
 from benchpub.study.problems import Problems, StudyError, first_few
 from benchpub.study.tables import INPUT_TABLES, TableSpec, published_specs
 
-__all__ = ["Difference", "Recomputation", "recompute"]
-
 _VERSION = re.compile(r"\d[\w.+!-]{0,39}", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Recomputation:
+    """Holds the result of `verify --recompute`."""
+
     differences: tuple[Difference, ...] = ()
     other_rules: tuple[Difference, ...] = ()
     """What differs where the site followed other rules: unconfirmed, but no sign of fault."""
@@ -45,20 +45,20 @@ class Recomputation:
     notes: tuple[str, ...] = ()
     """Why they could not, which version can check them, and what was taken as the author published it."""
     values: int = 0
-    """Cells compared."""
+    """How many cells were compared."""
     pages: int = 0
-    """Files that were made again and compared."""
+    """How many files were made again and compared."""
 
 
 def recompute(folder: Path) -> Recomputation:
     """Check a site against its own measurements. What is wrong with it is returned, not raised."""
-    site = PublishedSite(Folder(folder, frozenset({".git"})))
+    site = PublishedSite(SiteFolder(folder))
     try:
         same_rules = site.manifest.method == METHOD_VERSION
         same_version = same_rules and site.facts.get("renderer") == RENDERER_VERSION
     except StudyError as error:
         return Recomputation(tuple(differences_in(error.problems)))
-    return _Audit(site, same_rules, same_version).run()
+    return _Recomputer(site, same_rules, same_version).run()
 
 
 def _version_in(value: object) -> str | None:
@@ -67,11 +67,13 @@ def _version_in(value: object) -> str | None:
 
 
 @dataclass
-class _Audit:
+class _Recomputer:
+    """Runs each check on one site, and collects the results."""
+
     site: PublishedSite
     same_rules: bool
     same_version: bool
-    """This method and this renderer made the site, so even its wording must come out the same."""
+    """Whether this method and this renderer made the site. Then even its wording must come out the same."""
     differences: list[Difference] = field(default_factory=list)
     other_rules: list[Difference] = field(default_factory=list)
     unconfirmed: list[str] = field(default_factory=list)
@@ -82,7 +84,7 @@ class _Audit:
     def run(self) -> Recomputation:
         if not self.same_version:
             self._explain_other_version()
-        self._record(self._figures(), self._by_rules)
+        self._record(self._figures(), self._rule_differences)
         self._record(copies.package_differences(self.site), self.differences)
         self._record(copies.archive_differences(self.site), self.differences)
         if self.other_rules:
@@ -125,7 +127,7 @@ class _Audit:
         )
 
     @property
-    def _by_rules(self) -> list[Difference]:
+    def _rule_differences(self) -> list[Difference]:
         """Return the list for differences that another version of the rules could explain."""
         return self.differences if self.same_rules else self.other_rules
 
@@ -134,7 +136,7 @@ class _Audit:
         try:
             into.extend(found)
         except StudyError as error:
-            self._by_rules.extend(differences_in(error.problems))
+            self._rule_differences.extend(differences_in(error.problems))
 
     def _figures(self) -> Iterator[Difference]:
         problems = Problems()
@@ -147,7 +149,7 @@ class _Audit:
         yield from differences_in(problems)
         tables = published_tables(report, figures)
         for name, spec in self._specs(study).items():
-            self._record(self._table(spec, study.claimed[name].data, tables[name]), self._by_rules)
+            self._record(self._table(spec, study.claimed[name].data, tables[name]), self._rule_differences)
         self._copies(study, tables)
         if not self.same_version:
             yield from ProseCheck(report, figures).numbers(self.site)
@@ -157,11 +159,11 @@ class _Audit:
         self.pages = len(check.compared)
         self.unconfirmed += check.look.unconfirmed
         self.notes += check.look.notes
-        for library, paths in check.excused.items():
+        for library, paths in check.by_other_library.items():
             self._explain_other_library(library, paths)
 
     def _specs(self, study: Study) -> dict[str, TableSpec]:
-        """Give the tables that the site should have. Another version may have known fewer derived ones."""
+        """Return the tables that the site should have. Another version may have derived fewer."""
         return {
             name: spec
             for name, spec in published_specs(study.config).items()

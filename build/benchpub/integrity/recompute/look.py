@@ -1,7 +1,8 @@
-"""Checks an author's look. Its words and images are taken as published, if a build would let them through.
+"""Checks an author's header, footer, images and stylesheets, which cannot be derived again.
 
-A stylesheet that sets more than colours, type, borders and spacing could write one figure over another,
-so it leaves the site unconfirmed. Any other is named, since even a colour can hide something.
+They are taken as published, if a build would accept them. A stylesheet that sets more than colours, type,
+borders and spacing could write one figure over another, so it leaves the site unconfirmed. Any other
+stylesheet gets a note, since even a colour can hide something.
 """
 
 from collections.abc import Iterator

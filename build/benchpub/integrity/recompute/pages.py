@@ -14,7 +14,7 @@ from benchpub.export.files import export_files
 from benchpub.hashing import Digest
 from benchpub.integrity.manifest import MANIFEST
 from benchpub.integrity.recipe import IMAGE_LIBRARY, SCHEMA_LIBRARY, THEME_LIBRARY
-from benchpub.integrity.recompute import copies as copies
+from benchpub.integrity.recompute import copies
 from benchpub.integrity.recompute.look import LookCheck
 from benchpub.integrity.recompute.prose import ProseCheck
 from benchpub.integrity.recompute.site import Difference, PublishedSite, article_of, first_difference
@@ -38,7 +38,7 @@ _MADE_BY_A_LIBRARY = {"assets/site.css": THEME_LIBRARY, layout.schema_path("stud
 
 
 class PageCheck:
-    """Accounts for every file that the manifest lists, so that none can pass unread."""
+    """Makes each file of a site again, and reports any that differs, is missing or should not be there."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class PageCheck:
         self._search: dict[str, tuple[SearchEntry, ...]] = {}
         self._scripts: set[str] = set()
         self.compared: dict[str, Digest] = {}
-        self.excused: dict[str, list[str]] = {}
+        self.by_other_library: dict[str, list[str]] = {}
         """By library, the files that differ in a way that another version of it could explain."""
 
     def differences(self) -> Iterator[Difference]:
@@ -64,22 +64,24 @@ class PageCheck:
         if site.recipe.title != report.study.config.title:
             yield Difference(MANIFEST, "Its title is not the study's.")
         yield from self._downloads()
-        yield from self._authored()
-        yield from self._drawn(self._prose.outputs)
-        yield from self._drawn(working_pages(report, self._figures))
-        yield from self._drawn(material_outputs(report.study))
+        yield from self._authors_pages()
+        yield from self._compare_outputs(self._prose.outputs)
+        yield from self._compare_outputs(working_pages(report, self._figures))
+        yield from self._compare_outputs(material_outputs(report.study))
         yield from self.look.differences()
         self.compared |= {path: site.files[path] for path in self.look.files}
         for job in (*result_jobs(report), *unshared_jobs(report)):
-            yield from self._drawn(job())
-        yield from self._drawn(closing_outputs(self._shell, self._search, self.compared.copy, self._scripts))
+            yield from self._compare_outputs(job())
+        yield from self._compare_outputs(
+            closing_outputs(self._shell, self._search, self.compared.copy, self._scripts)
+        )
         for path in sorted(site.files.keys() - self.compared.keys()):
             yield Difference(path, "The study does not call for this file.")
 
     def _downloads(self) -> Iterator[Difference]:
-        """Make the downloads page again.
+        """Compare the downloads' descriptions, and make the downloads page again.
 
-        The rows are compared elsewhere, by value. Empty tables give all that describes them.
+        The rows are compared elsewhere, by value, so empty tables are enough to make the descriptions.
         """
         study, site = self._report.study, self._site
         outputs = list(export_files(study, {name: table[:0] for name, table in self._tables.items()}))
@@ -88,11 +90,11 @@ class PageCheck:
         self.compared |= files
         if len(files) == len(outputs):
             for difference in copies.description_differences(site, study, outputs):
-                yield from self._unless_excused(difference, _MADE_BY_A_LIBRARY.get(difference.path))
+                yield from self._unless_library_differs(difference, _MADE_BY_A_LIBRARY.get(difference.path))
             yield from copies.catalogue_differences(site, study, self._tables)
-            yield from self._drawn([downloads_page(study, self._tables, files)])
+            yield from self._compare_outputs([downloads_page(study, self._tables, files)])
 
-    def _authored(self) -> Iterator[Difference]:
+    def _authors_pages(self) -> Iterator[Difference]:
         """Check the author's pages, and the overview, which may include one of them."""
         index, intro = _search_entries(self._site), None
         for outline in self._site.recipe.prose:
@@ -102,7 +104,7 @@ class PageCheck:
                 intro = page
             else:
                 yield from self._prose.differences(page, [body])
-                yield from self._drawn([page])
+                yield from self._compare_outputs([page])
         overview, *others = overview_outputs(self._report, intro and replace(intro, body=Markup(), search=()))
         assert isinstance(overview, Page)
         if intro:
@@ -111,9 +113,10 @@ class PageCheck:
             if body == intro.body:
                 yield from self._prose.differences(intro, words)
             overview = replace(overview, body=Markup(body), search=overview.search + intro.search)
-        yield from self._drawn([overview, *others])
+        yield from self._compare_outputs([overview, *others])
 
-    def _drawn(self, items: Iterable[Page | Output]) -> Iterator[Difference]:
+    def _compare_outputs(self, items: Iterable[Page | Output]) -> Iterator[Difference]:
+        """Compare pages and files that were made again with the site's own."""
         for item in items:
             if isinstance(item, Page):
                 self._scripts.update(item.scripts)
@@ -130,7 +133,7 @@ class PageCheck:
         if article_of(html) != page.body:
             yield first_difference(page.path, article_of(html), page.body)
         else:
-            yield from self._unless_excused(
+            yield from self._unless_library_differs(
                 first_difference(page.path, html, expected.decode()), THEME_LIBRARY
             )
 
@@ -142,16 +145,17 @@ class PageCheck:
             return
         if "thumbnail_of" in details:
             # One version of Pillow may encode an image differently on another machine.
-            self.excused.setdefault(IMAGE_LIBRARY, []).append(file.path)
+            self.by_other_library.setdefault(IMAGE_LIBRARY, []).append(file.path)
         else:
             difference = first_difference(
                 file.path, self._site.text(file.path), file.data.decode(errors="replace")
             )
-            yield from self._unless_excused(difference, _MADE_BY_A_LIBRARY.get(file.path))
+            yield from self._unless_library_differs(difference, _MADE_BY_A_LIBRARY.get(file.path))
 
-    def _unless_excused(self, difference: Difference, library: str | None) -> Iterator[Difference]:
+    def _unless_library_differs(self, difference: Difference, library: str | None) -> Iterator[Difference]:
+        """Yield a difference, or set it aside if the site was built with another version of the library."""
         if library and self._site.recipe.libraries.get(library) != version(library):
-            self.excused.setdefault(library, []).append(difference.path)
+            self.by_other_library.setdefault(library, []).append(difference.path)
         else:
             yield difference
 

@@ -21,7 +21,7 @@ _EMBED = re.compile(r"<!--embed (\w+) (\w+) (\S+)-->")
 _NUMBER = re.compile(r"[-−]?\d+(?:[,.]\d+)*")
 _DIGITS = re.compile(r"\d+")
 
-# All that pages/markdown.py can write. Anything else could hide a figure, or pass for a derived one.
+# All that pages/markdown/ can write. Anything else could hide a figure, or pass for a derived one.
 _CLASS = (
     r"bp-(?:scroll bp-prose-table|table|num|center|redacted|subtitle)|headerlink|footnote[a-z-]*"
     r'|markdown-alert(?:-title| markdown-alert-\w+)|language-[^\s"<>]*'
@@ -42,6 +42,8 @@ _CHECKED = "<br>"
 
 
 class ProseCheck:
+    """Checks the figures, embedded charts and tables, and markup in an author's pages."""
+
     def __init__(self, report: Report, figures: Sequence[BoundFigure]) -> None:
         self._report = report
         groups = (group for experiment in report.experiments.values() for group in experiment.groups)
@@ -61,7 +63,7 @@ class ProseCheck:
             yield from faults or foreign_markup(page.path, _FIGURE.sub(_CHECKED, rest))
             words.append(rest)
         yield from self._bound_figures(page.path, "".join(words))
-        yield from _unfounded_numbers(page, "".join(words))
+        yield from _numbers_not_on_page(page, "".join(words))
 
     def numbers(self, site: PublishedSite) -> Iterator[Difference]:
         """Check another renderer's figures: their words may differ from ours, but not their numbers."""
@@ -120,10 +122,10 @@ def foreign_markup(path: str, html: str) -> Iterator[Difference]:
         yield Difference(path, f"Its prose leaves a <{opened[-1]}> open, which Markdown never does.")
 
 
-def _unfounded_numbers(page: Page, html: str) -> Iterator[Difference]:
-    """Find numbers that a quotation of a page has, and the page itself lacks.
+def _numbers_not_on_page(page: Page, html: str) -> Iterator[Difference]:
+    """Find numbers in a page's title, description, contents or search text that its body lacks.
 
-    The frame and the search index quote a page, figures included, so they have no number of their own.
+    Those only quote the body, so a number of their own was put there afterwards.
     """
     plain = re.sub(r"<sup .*?</sup>|<[^>]*>", "", html)
     known = set(_DIGITS.findall(unescape(f"{plain} {re.sub(r'<[^>]*>', ' ', html)}")))

@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from benchpub.hashing import Digest
 from benchpub.integrity.manifest import MANIFEST, Manifest, parse_manifest
 from benchpub.integrity.recipe import Recipe
-from benchpub.integrity.sites.folder import Folder
-from benchpub.integrity.sites.site import read
-from benchpub.integrity.verify.findings import FileError
+from benchpub.integrity.sites.findings import FileError
+from benchpub.integrity.sites.folder import SiteFolder
+from benchpub.integrity.sites.site import read_site_file
 from benchpub.reading.limits import MAX_FILE_BYTES
 from benchpub.study.problems import Place, Problem, StudyError
 
@@ -25,6 +25,8 @@ _CONTEXT = 40
 
 
 class Difference(NamedTuple):
+    """Says how one file differs from what the measurements give."""
+
     path: str
     detail: str
     """May quote the site's own text."""
@@ -39,7 +41,9 @@ def differences_in(problems: Iterable[Problem]) -> Iterator[Difference]:
 
 @dataclass(frozen=True)
 class PublishedSite:
-    folder: Folder
+    """Reads the files that a site's manifest lists, and raises `StudyError` for any that is unusable."""
+
+    folder: SiteFolder
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -74,7 +78,7 @@ class PublishedSite:
         if path != MANIFEST and path not in self.files:
             raise StudyError.at("site", Place(path), "The manifest does not list it.")
         try:
-            return read(self.folder, path, MAX_FILE_BYTES)
+            return read_site_file(self.folder, path, MAX_FILE_BYTES)
         except FileError as error:
             raise StudyError.at("site", Place(path), f"It is {error.finding.state}.") from None
 
@@ -98,7 +102,7 @@ class PublishedSite:
 
 
 def article_of(html: str) -> str:
-    """Return a page without the theme's frame. Should there be several, all from the first to the last."""
+    """Return a page's article, without the theme's shell. Of several, return all from first to last."""
     return html.partition("<article")[2].partition(">")[2].rpartition("</article>")[0]
 
 

@@ -8,15 +8,17 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from benchpub.hashing import CHUNK_BYTES
-from benchpub.integrity.verify.findings import FileError
+from benchpub.integrity.sites.findings import FileError
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Folder:
+class SiteFolder:
+    """Reads the files of a site in a folder."""
+
     root: Path
-    skipped: frozenset[str] = frozenset()
+    skipped: frozenset[str] = frozenset({".git"})
     """Names at the root that are not looked into."""
 
     @cached_property

@@ -11,8 +11,8 @@ import httpx
 
 from benchpub import __version__
 from benchpub.integrity.manifest import MANIFEST, parse_manifest
-from benchpub.integrity.sites.site import read
-from benchpub.integrity.verify.findings import FileError
+from benchpub.integrity.sites.findings import FileError
+from benchpub.integrity.sites.site import read_site_file
 from benchpub.pages.paths import NOT_FOUND
 from benchpub.study.problems import Place, StudyError
 
@@ -27,7 +27,7 @@ LONGEST_PAUSE = 300
 MOST_FOLDERS_UP = 16
 MOST_REDIRECTS = 10
 MOST_FAILURES_IN_A_ROW = 16
-_PASSING_TROUBLE = {408, 425, 429, 500, 502, 503, 504}
+_TEMPORARY_STATUSES = {408, 425, 429, 500, 502, 503, 504}
 
 
 class _TryAgainError(Exception):
@@ -36,7 +36,9 @@ class _TryAgainError(Exception):
         self.pause = pause
 
 
-class Remote:
+class RemoteSite:
+    """Reads the files of a site over HTTP. Several threads may use it at once."""
+
     def __init__(self, url: str) -> None:
         headers = {"User-Agent": f"benchpub/{__version__}", "Accept-Encoding": "gzip"}
         headers["Cache-Control"] = "no-cache"  # A proxy may hold files of an earlier release.
@@ -51,9 +53,9 @@ class Remote:
             ) from None
         self._base = _folder_of(httpx.URL(url))
         self._failures = 0
-        self._quiet_until = 0.0
+        self._paused_until = 0.0
         self._first_manifest: bytes | FileError | None = None
-        """What the search for the site's folder got, which is kept for the first call that asks."""
+        """The manifest that was fetched in finding the site's folder. It answers the first request for it."""
         self._locate(httpx.URL(url))
 
     @property
@@ -79,14 +81,14 @@ class Remote:
                 return self._attempt(path, consume)
             except _TryAgainError as error:
                 cause = str(error)
-                self._quiet_until = max(self._quiet_until, time.monotonic() + error.pause)
+                self._paused_until = max(self._paused_until, time.monotonic() + error.pause)
                 time.sleep(pause or 0)
         self._failures += 1
         raise FileError("unreadable", path, f"{cause}, in {len(PAUSES) + 1} attempts")
 
     def _wait_as_asked(self, path: str) -> None:
         """Hold every thread back for as long as the server asked any of them to wait."""
-        while (left := self._quiet_until - time.monotonic()) > 0 and not self._client.is_closed:
+        while (left := self._paused_until - time.monotonic()) > 0 and not self._client.is_closed:
             if left > LONGEST_PAUSE:
                 cause = f"the server asks for a pause of over {LONGEST_PAUSE // 60} minutes: try again later"
                 raise FileError("unreadable", path, cause)
@@ -107,6 +109,7 @@ class Remote:
         return result
 
     def _follow(self, url: httpx.URL, path: str) -> httpx.Response:
+        """Send a request and follow its redirects, refusing any from HTTPS to HTTP."""
         # httpx would read the body of each redirect, however long.
         request = self._client.build_request("GET", url)
         for _ in range(MOST_REDIRECTS):
@@ -141,23 +144,24 @@ class Remote:
             return True
         for _ in range(min(own.raw_path.count(b"/") - 1, MOST_FOLDERS_UP)):
             above = self._enter(self._base.join(".."))
-            # A site above counts only if the address is its own: it must not pass for a broken one inside.
+            # A site higher up counts only if it lists this address. Otherwise it could mask a broken site.
             if self._is_down or _lists(above, url.path.removeprefix(self.folder)):
                 return True
         self._base, self._first_manifest = own, manifest
         return False
 
     def _enter(self, folder: httpx.URL) -> bytes | FileError:
+        """Take a folder as the site's, and return its manifest or the error in reading that."""
         self._base, self._first_manifest = folder, None
         try:
-            self._first_manifest = read(self, MANIFEST)
+            self._first_manifest = read_site_file(self, MANIFEST)
         except FileError as error:
             self._first_manifest = error
         return self._first_manifest
 
     @property
     def _is_down(self) -> bool:
-        return self._failures > 0 or self._quiet_until > time.monotonic()
+        return self._failures > 0 or self._paused_until > time.monotonic()
 
 
 def _lists(manifest: bytes | FileError, address: str) -> bool:
@@ -187,12 +191,12 @@ def _folder_of(url: httpx.URL) -> httpx.URL:
 
 def _check(response: httpx.Response, path: str) -> None:
     status = f"HTTP {response.status_code}"
-    if response.status_code in _PASSING_TROUBLE:
+    if response.status_code in _TEMPORARY_STATUSES:
         raise _TryAgainError(status, _seconds_asked(response.headers))
-    # A host may give its page for absent files that status even when it is asked for by name.
+    # Some hosts serve 404.html with status 404, even when it is asked for by name.
     if response.status_code != 200 and (path, response.status_code) != (NOT_FOUND, 404):
         raise FileError("missing" if response.status_code in (404, 410) else "unreadable", path, status)
-    # One layer expands a chunk a thousandfold at most. Two could fill the memory before we count.
+    # One layer of compression expands a chunk a thousandfold at most. Two could fill the memory.
     if response.headers.get("Content-Encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
         raise FileError("refused", path, "it came in an encoding that was not asked for")
 

@@ -3,7 +3,7 @@
 A static Hugging Face Space adds a script that sets `window.huggingface`. Netlify's Pretty URLs writes each
 link to a page anew: from the server's root, without `.html`, in single quotes, its attributes reordered.
 
-Nothing is excused on its looks. Only those changes are undone, and the result must have the stated hashes.
+A page never passes for merely looking rewritten. Those changes are undone, and it must then have its hashes.
 """
 
 import hashlib
@@ -20,12 +20,12 @@ from urllib.parse import quote, unquote
 import markupsafe
 
 from benchpub.hashing import Digest
+from benchpub.integrity.sites.findings import FileError
 from benchpub.integrity.sites.site import LARGEST_IN_MEMORY, UNKNOWN_SIZE, at_most, longer_than_stated
-from benchpub.integrity.verify.findings import FileError
 from benchpub.pages.paths import NOT_FOUND, is_external, root_of
 
 if TYPE_CHECKING:
-    from benchpub.integrity.sites.remote import Remote
+    from benchpub.integrity.sites.remote import RemoteSite
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ _ADDRESS = re.compile(r"([^?#]*)(.*)", re.DOTALL)
 class RestoredSite:
     """Reads a site behind a URL, and undoes any known rewrite of its pages."""
 
-    remote: "Remote"
+    remote: "RemoteSite"
     files: Mapping[str, Digest]
     causes: dict[str, str] = field(default_factory=dict)
     """For each page that has its hash only once it is restored, what the host did."""
@@ -89,7 +89,7 @@ class RestoredSite:
         if (plain := _SCRIPT.sub("", text, count=1)) != text:
             guesses, cause = iter([plain]), HUGGING_FACE
         else:
-            guesses, cause = _Links(path, self.remote.folder, self.files).guesses(text), NETLIFY
+            guesses, cause = _NetlifyLinks(path, self.remote.folder, self.files).guesses(text), NETLIFY
         likeliest = None
         for guess in islice(guesses, min(MOST_GUESSES, 1 + MOST_BYTES_GUESSED // (len(served) + 1))):
             page = guess.encode(errors="surrogateescape")
@@ -110,7 +110,9 @@ class _Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Links:
+class _NetlifyLinks:
+    """Undoes Netlify's rewriting of the links in one page."""
+
     page: str
     folder: str
     files: Mapping[str, Digest]

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from benchpub.hashing import Digest, digest_bytes, digest_chunks
-from benchpub.integrity.sites.folder import Folder
-from benchpub.integrity.verify.findings import FileError, FileFinding, line_endings_changed
+from benchpub.integrity.sites.findings import FileError, FileFinding, line_endings_changed
+from benchpub.integrity.sites.folder import SiteFolder
 from benchpub.study.problems import Place, StudyError
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def is_site(location: str | Path) -> bool:
     return is_well_formed(str(location))
 
 
-def shown(location: str | Path) -> str:
+def without_secrets(location: str | Path) -> str:
     """Return a location for messages, without a URL's password or query, which may hold a token."""
     return re.sub(r"(?<=://)[^/]*@|[?#].*", "", str(location)) if is_url(location) else str(location)
 
@@ -44,17 +44,20 @@ def shown(location: str | Path) -> str:
 @contextmanager
 def open_site(location: str | Path) -> Iterator[Site]:
     if not is_site(location):
-        raise StudyError.at("site", Place(shown(location)), "This is not a folder or an http(s) URL.")
+        raise StudyError.at(
+            "site", Place(without_secrets(location)), "This is not a folder or an http(s) URL."
+        )
     if is_url(location):
-        from benchpub.integrity.sites.remote import Remote
+        from benchpub.integrity.sites.remote import RemoteSite
 
-        with closing(Remote(str(location))) as remote:
+        with closing(RemoteSite(str(location))) as remote:
             yield remote
     else:
-        yield Folder(Path(location), frozenset({".git"}))
+        yield SiteFolder(Path(location))
 
 
-def read(site: Site, path: str, limit: int = LARGEST_IN_MEMORY) -> bytes:
+def read_site_file(site: Site, path: str, limit: int = LARGEST_IN_MEMORY) -> bytes:
+    """Return a file's bytes. Raise `FileError` if it cannot be read, or is longer than `limit`."""
     too_long = FileFinding("refused", path, f"it is longer than {limit:,} bytes")
     return site.stream(path, lambda chunks: b"".join(at_most(chunks, limit, too_long)))
 
@@ -82,6 +85,7 @@ def longer_than_stated(path: str) -> FileFinding:
 
 
 def at_most(chunks: Iterator[bytes], limit: int, finding: FileFinding) -> Iterator[bytes]:
+    """Pass on the chunks, and raise the finding as a `FileError` once they exceed `limit` bytes."""
     for chunk in chunks:
         limit -= len(chunk)
         if limit < 0:
@@ -102,8 +106,9 @@ def _matches(actual: Digest, expected: Digest) -> bool:
 
 
 def _difference(site: Site, path: str, expected: Digest, actual: Digest) -> FileFinding:
+    """Describe how a file differs from its stated size and hashes."""
     if actual.size != expected.size and actual.size <= LARGEST_IN_MEMORY:
-        with_lf = read(site, path).replace(b"\r\n", b"\n")
+        with_lf = read_site_file(site, path).replace(b"\r\n", b"\n")
         if _matches(digest_bytes(with_lf), expected):
             return line_endings_changed(path, now="CRLF")
         if _matches(digest_bytes(with_lf.replace(b"\n", b"\r\n")), expected):

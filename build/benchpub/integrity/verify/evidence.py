@@ -24,6 +24,8 @@ _Rows = Mapping[str, Sequence[Mapping[str, Any]]]
 
 @dataclass(frozen=True)
 class PublishedSeal:
+    """Holds one row of a site's evidence table."""
+
     run: str
     kind: str
     check: str | None
@@ -33,48 +35,50 @@ class PublishedSeal:
 
 
 @dataclass(frozen=True)
-class HandedFile:
+class EvidenceCheck:
+    """Says whether one file that the author handed over fits a published seal."""
+
     file: str
     seals: tuple[PublishedSeal, ...] = ()
     """Each place where the site publishes this file's seal."""
     fault: str | None = None
-    """Why there is none."""
+    """Why it fits no seal, if it does not."""
     name_for_readers: str | None = None
     """The name under which to hand it over, if its salt was found only in the study's private folder."""
 
 
-def check_evidence(site: Site, files: Sequence[str | Path], folder: Path | None) -> tuple[HandedFile, ...]:
+def check_evidence(site: Site, files: Sequence[str | Path], folder: Path | None) -> tuple[EvidenceCheck, ...]:
     """Check each file. `folder` is the site's, if it has one, and may lie in the author's study."""
     from benchpub.integrity.diff.release import Release
 
     try:
         rows = Release("site", site).table("evidence").to_pylist()
     except StudyError:
-        return tuple(HandedFile(str(file), fault="the site's seals are damaged") for file in files)
+        return tuple(EvidenceCheck(str(file), fault="the site's seals are damaged") for file in files)
     by_seal: dict[str, list[dict[str, Any]]] = {}
     for row in rows:
         by_seal.setdefault(row["seal"], []).append(row)
     return tuple(_checked(Path(file), by_seal, folder) for file in files)
 
 
-def _checked(path: Path, by_seal: _Rows, folder: Path | None) -> HandedFile:
+def _checked(path: Path, by_seal: _Rows, folder: Path | None) -> EvidenceCheck:
     from benchpub.reading.seals import Seal, salt_in, sha256_of_file
 
     try:
         sha256 = sha256_of_file(path)
     except OSError as error:
-        return HandedFile(str(path), fault=f"it cannot be read: {error.strerror}")
+        return EvidenceCheck(str(path), fault=f"it cannot be read: {error.strerror}")
     if not by_seal:
-        return HandedFile(str(path), fault="the site publishes no seals")
+        return EvidenceCheck(str(path), fault="the site publishes no seals")
     named = salt_in(path.name)
     salts = {named, *(row["salt"] for rows in by_seal.values() for row in rows)} - {None}
     if found := _published((Seal.with_salt(str(salt), sha256) for salt in salts), by_seal):
-        return HandedFile(str(path), found)
+        return EvidenceCheck(str(path), found)
     private = {seal.digest: seal for seal in _private_seals(sha256, [Path(), path, folder or Path()])}
     if found := _published(private.values(), by_seal):
-        return HandedFile(str(path), found, name_for_readers=private[found[0].seal].file_name(path.suffix))
+        return EvidenceCheck(str(path), found, name_for_readers=private[found[0].seal].file_name(path.suffix))
     salt_is_known = named or all(any(row["salt"] for row in rows) for rows in by_seal.values())
-    return HandedFile(str(path), fault=_NO_SEAL if salt_is_known else _NO_SALT)
+    return EvidenceCheck(str(path), fault=_NO_SEAL if salt_is_known else _NO_SALT)
 
 
 def _published(seals: Iterable["Seal"], by_seal: _Rows) -> tuple[PublishedSeal, ...]:

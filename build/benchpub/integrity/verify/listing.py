@@ -19,8 +19,8 @@ from benchpub.integrity.manifest import (
     stated_hash,
     sum_files,
 )
-from benchpub.integrity.sites.site import UNKNOWN_SIZE, Site, read
-from benchpub.integrity.verify.findings import FileError, FileFinding, line_endings_changed
+from benchpub.integrity.sites.findings import FileError, FileFinding, line_endings_changed
+from benchpub.integrity.sites.site import UNKNOWN_SIZE, Site, read_site_file
 from benchpub.study.problems import StudyError
 
 Signature = Literal["valid", "invalid", "unchecked", "absent"]
@@ -29,6 +29,8 @@ _SIGNATURE_OPENING = b"untrusted comment:"
 
 @dataclass(frozen=True)
 class Listing:
+    """Holds the files that a site lists, and what is wrong with its manifest, sum files and signature."""
+
     files: Mapping[str, Digest] | None
     """None where nothing usable lists them."""
     signature: Signature
@@ -37,14 +39,15 @@ class Listing:
 
 
 def read_listing(site: Site, key: str | None) -> Listing:
-    seal = _ManifestFiles(site)
-    signature = seal.signature(key)
-    files = seal.listed_files(signed=signature == "valid")
-    if files is not None and not seal.blames_manifest:
-        seal.check_sum_files(files)
-    if not seal.blames_manifest:
-        seal.check_signature(key, signature)
-    return Listing(files, signature, tuple(seal.findings.values()), seal.texts.get(MANIFEST, b""))
+    """Read a site's manifest, sum files and signature. `key` is the reader's public key, if any."""
+    stored = _ManifestFiles(site)
+    signature = stored.signature(key)
+    files = stored.listed_files(signed=signature == "valid")
+    if files is not None and not stored.manifest_is_faulty:
+        stored.check_sum_files(files)
+    if not stored.manifest_is_faulty:
+        stored.check_signature(key, signature)
+    return Listing(files, signature, tuple(stored.findings.values()), stored.texts.get(MANIFEST, b""))
 
 
 class _ManifestFiles:
@@ -56,13 +59,13 @@ class _ManifestFiles:
         self.manifest: Manifest | None = None
         for name in (MANIFEST, *SUM_FILES, SIGNATURE):
             self._read(site, name)
-            if self.blames_manifest and self.findings[MANIFEST].state == "unreadable":
+            if self.manifest_is_faulty and self.findings[MANIFEST].state == "unreadable":
                 break  # A server that is down would make us wait for each of the others.
         self._signature_fault = self.findings.pop(SIGNATURE, None)
 
     def _read(self, site: Site, name: str) -> None:
         try:
-            data = read(site, name)
+            data = read_site_file(site, name)
         except FileError as error:
             self.findings[name] = error.finding
             return
@@ -71,7 +74,7 @@ class _ManifestFiles:
             self.findings[name] = line_endings_changed(name, now="CRLF")
 
     @property
-    def blames_manifest(self) -> bool:
+    def manifest_is_faulty(self) -> bool:
         return MANIFEST in self.findings and not self.findings[MANIFEST].line_endings
 
     def signature(self, key: str | None) -> Signature:
@@ -86,20 +89,23 @@ class _ManifestFiles:
         return is_signed_by(key, self.texts.get(MANIFEST, b""), self.texts[SIGNATURE])
 
     def listed_files(self, *, signed: bool) -> Mapping[str, Digest] | None:
+        """Return the files in the manifest or, if that is damaged, those in the sum files."""
         if MANIFEST not in self.texts:
             return self._files_in_sums()
-        vouched = signed or self._sums_vouch()
+        is_confirmed = signed or self._sums_match_manifest()
         try:
             self.manifest = parse_manifest(self.texts[MANIFEST])
         except StudyError as error:
-            self._blame(FileFinding("refused" if vouched else "changed", MANIFEST, error.problems[0].message))
-            return None if vouched else self._files_in_sums()
-        if vouched:
+            self._report(
+                FileFinding("refused" if is_confirmed else "changed", MANIFEST, error.problems[0].message)
+            )
+            return None if is_confirmed else self._files_in_sums()
+        if is_confirmed:
             return self.manifest.files
-        self._blame(FileFinding("changed", MANIFEST, "it does not match its hash in the sum files"))
+        self._report(FileFinding("changed", MANIFEST, "it does not match its hash in the sum files"))
         return self._files_in_sums() or self.manifest.files
 
-    def _sums_vouch(self) -> bool:
+    def _sums_match_manifest(self) -> bool:
         digest = digest_bytes(self.texts[MANIFEST])
         stated = {stated_hash(self.texts.get(name, b""), MANIFEST) for name in SUM_FILES} - {None}
         return not stated or bool(stated & {digest.sha256, digest.blake3})
@@ -119,7 +125,7 @@ class _ManifestFiles:
     def check_sum_files(self, files: Mapping[str, Digest]) -> None:
         for name, expected, _ in sum_files(self.texts[MANIFEST], files):
             if self.texts.get(name, expected) != expected:
-                self._blame(FileFinding("changed", name, "it does not agree with the manifest"))
+                self._report(FileFinding("changed", name, "it does not agree with the manifest"))
 
     def check_signature(self, key: str | None, signature: Signature) -> None:
         """Record any fault in the signature.
@@ -128,13 +134,13 @@ class _ManifestFiles:
         """
         claimed = self.manifest.key if self.manifest else None
         if self._signature_fault and (key or claimed):
-            self._blame(self._signature_fault)
+            self._report(self._signature_fault)
         if SIGNATURE not in self.texts or signature == "valid":
             return
         if claimed and not self._signed_by(claimed):
-            self._blame(FileFinding("changed", SIGNATURE, "it is not a signature of this manifest"))
+            self._report(FileFinding("changed", SIGNATURE, "it is not a signature of this manifest"))
         elif key:
-            self._blame(FileFinding("unverified", SIGNATURE, "this key did not sign this manifest"))
+            self._report(FileFinding("unverified", SIGNATURE, "this key did not sign this manifest"))
 
-    def _blame(self, finding: FileFinding) -> None:
+    def _report(self, finding: FileFinding) -> None:
         self.findings[finding.path] = finding

@@ -7,11 +7,11 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from benchpub.integrity.manifest import MANIFEST
-from benchpub.integrity.verify.findings import FileFinding, printable
+from benchpub.integrity.sites.findings import FileFinding, printable
 from benchpub.integrity.verify.verification import Verification
 
 if TYPE_CHECKING:
-    from benchpub.integrity.recompute.figures import Difference
+    from benchpub.integrity.recompute.site import Difference
 
 SHOWN_OF_A_KIND = 50
 _AUTHORSHIP = {
@@ -25,11 +25,11 @@ _LINE_ENDINGS = (
 )
 
 
-def as_json(result: Verification) -> str:
+def verification_as_json(result: Verification) -> str:
     return json.dumps({"ok": result.ok, "failed": result.failed} | asdict(result), indent=2)
 
 
-def as_text(result: Verification) -> str:
+def verification_as_text(result: Verification) -> str:
     lines = [*_files(result), *_figures(result), *_evidence(result), _verdict(result)]
     return "\n".join(map(printable, lines))
 
@@ -53,26 +53,26 @@ def _files(result: Verification) -> Iterator[str]:
 
 
 def _figures(result: Verification) -> Iterator[str]:
-    if not (redone := result.recomputation):
+    if not (recomputation := result.recomputation):
         return
-    yield from _listed("differs", redone.differences)
-    yield from _listed("other rules", redone.other_rules)
-    if not (redone.differences or redone.other_rules):
-        pages = f" and {redone.pages:,} files" * (not redone.unconfirmed)
-        yield f"Recomputed {redone.values:,} values{pages}: all follow from the tables."
-    yield from (f"unconfirmed: {part}" for part in redone.unconfirmed)
-    yield from redone.notes
+    yield from _listed("differs", recomputation.differences)
+    yield from _listed("other rules", recomputation.other_rules)
+    if not (recomputation.differences or recomputation.other_rules):
+        pages = f" and {recomputation.pages:,} files" * (not recomputation.unconfirmed)
+        yield f"Recomputed {recomputation.values:,} values{pages}: all follow from the tables."
+    yield from (f"unconfirmed: {part}" for part in recomputation.unconfirmed)
+    yield from recomputation.notes
 
 
 def _evidence(result: Verification) -> Iterator[str]:
-    for handed in result.evidence:
-        if handed.fault:
-            yield f"not sealed: {handed.file} ({handed.fault})"
-        for seal in handed.seals:
+    for checked in result.evidence:
+        if checked.fault:
+            yield f"not sealed: {checked.file} ({checked.fault})"
+        for seal in checked.seals:
             part = f", check {seal.check}" if seal.check else f", turn {seal.turn}" if seal.turn else ""
-            yield f"sealed: {handed.file} (the {seal.kind} of run {seal.run}{part}, dated {seal.date})"
-        if handed.name_for_readers:
-            yield f"  Its salt is private, so give it to readers as {handed.name_for_readers}"
+            yield f"sealed: {checked.file} (the {seal.kind} of run {seal.run}{part}, dated {seal.date})"
+        if checked.name_for_readers:
+            yield f"  Its salt is private, so give it to readers as {checked.name_for_readers}"
 
 
 def _listed(label: str, items: "Sequence[FileFinding | Difference]") -> Iterator[str]:
@@ -88,7 +88,7 @@ def _verdict(result: Verification) -> str:
     counts = [f"{count:,} {state}" for state, count in Counter(one.state for one in result.findings).items()]
     if result.recomputation and result.recomputation.differences:
         counts.append(f"{len(result.recomputation.differences):,} not as recomputed")
-    if unsealed := sum(bool(handed.fault) for handed in result.evidence):
+    if unsealed := sum(bool(checked.fault) for checked in result.evidence):
         counts.append(f"{unsealed:,} not sealed")
     if counts:
         return f"Verification failed: {', '.join(counts)}."

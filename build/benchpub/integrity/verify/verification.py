@@ -13,27 +13,30 @@ from typing import TYPE_CHECKING, cast
 from benchpub.hashing import Digest
 from benchpub.integrity.manifest import MANIFEST, SEAL_FILES, SIGNATURE
 from benchpub.integrity.ownership import HOSTING_FILES, is_file_manager_file
-from benchpub.integrity.sites.folder import Folder
+from benchpub.integrity.sites.findings import FileError, FileFinding
+from benchpub.integrity.sites.folder import SiteFolder
 from benchpub.integrity.sites.rewrites import RestoredSite
-from benchpub.integrity.sites.site import Site, check_file, is_url, open_site, read
-from benchpub.integrity.verify.evidence import HandedFile, check_evidence
-from benchpub.integrity.verify.findings import FileError, FileFinding
+from benchpub.integrity.sites.site import Site, check_file, is_url, open_site, read_site_file
+from benchpub.integrity.verify.evidence import EvidenceCheck, check_evidence
 from benchpub.integrity.verify.listing import Listing, Signature, read_listing
 
 if TYPE_CHECKING:
     from benchpub.integrity.recompute.figures import Recomputation
-    from benchpub.integrity.sites.remote import Remote
+    from benchpub.integrity.sites.remote import RemoteSite
 
 Progress = Callable[[int, int], None]
 
 THREADS = 8
-WORTH_A_THREAD = 128 << 10
+SMALLEST_FOR_A_THREAD = 128 << 10
 """Below this size, threads spend longer passing Python's lock around than hashing."""
-_OPENING_BYTES = 16 << 10
+_COST_OF_OPENING = 16 << 10
+"""For the progress bar, opening a file counts as reading this many bytes."""
 
 
 @dataclass(frozen=True)
 class Verification:
+    """Holds the result of `verify`."""
+
     files: int
     """How many the site lists."""
     findings: tuple[FileFinding, ...]
@@ -45,7 +48,7 @@ class Verification:
     """The pages that match their hashes once a host's known rewrite is undone, each with its cause."""
     host_files: tuple[str, ...] = ()
     """The names at a folder's root that belong to its host or repository, and have no hash to check."""
-    evidence: tuple[HandedFile, ...] = ()
+    evidence: tuple[EvidenceCheck, ...] = ()
     """The files that were to be checked against the site's seals."""
 
     @property
@@ -59,7 +62,7 @@ class Verification:
 
         A site that is neither `ok` nor `failed` was confirmed only in part.
         """
-        unsealed = any(handed.fault for handed in self.evidence)
+        unsealed = any(checked.fault for checked in self.evidence)
         return bool(self.findings or unsealed or (self.recomputation and self.recomputation.differences))
 
 
@@ -77,10 +80,14 @@ def verify(
     `evidence` lists files from the author, each of which must fit a seal that the site publishes.
     `progress` is called with the work done and the work in all.
     """
-    public_key = None if key is None else _public_key(key)
+    public_key = None
+    if key is not None:
+        from benchpub.integrity.signing import read_public_key
+
+        public_key = read_public_key(key)
     # The site closes before the pool, which frees any thread that waits on a server.
     with (
-        _copies(wanted=recompute and is_url(site)) as copies,
+        _folder_for_copies(wanted=recompute and is_url(site)) as copies,
         _threads() as pool,
         open_site(site) as opened,
     ):
@@ -89,9 +96,9 @@ def verify(
         if result.findings and _was_republished(opened, listing):
             listing = read_listing(opened, public_key)
             result = _check_site(opened, listing, copies, pool, progress)
-        redone = _recomputed(copies or Path(site), listing, result.findings) if recompute else None
-        handed = check_evidence(opened, evidence, None if is_url(site) else Path(site)) if evidence else ()
-    return replace(result, recomputation=redone, evidence=handed)
+        recomputation = _recomputed(copies or Path(site), listing, result.findings) if recompute else None
+        checked = check_evidence(opened, evidence, None if is_url(site) else Path(site)) if evidence else ()
+    return replace(result, recomputation=recomputation, evidence=checked)
 
 
 def _check_site(
@@ -102,28 +109,30 @@ def _check_site(
         shutil.rmtree(copies)  # It may hold files of the release before.
         copies.mkdir(mode=0o700)
         (copies / MANIFEST).write_bytes(listing.manifest)
-    if isinstance(site, Folder):
+    if isinstance(site, SiteFolder):
         unlisted = _unlisted(site, listing)
         of_host = {path for path in unlisted if path.partition("/")[0] in HOSTING_FILES}
         found = [_extra(site, path) for path in unlisted - of_host]
         found += [*listing.findings, *_check_files(site, files, copies, pool, progress)]
         names = tuple(sorted({path.partition("/")[0] for path in of_host}))
-        return Verification(len(files), _one_a_path(found), listing.signature, host_files=names)
-    restored = RestoredSite(cast("Remote", site), files)
+        return Verification(len(files), _last_for_each_path(found), listing.signature, host_files=names)
+    restored = RestoredSite(cast("RemoteSite", site), files)
     found = [*listing.findings, *_check_files(restored, files, copies, pool, progress)]
     rewritten = dict(sorted(restored.causes.items()))
-    return Verification(len(files), _one_a_path(found), listing.signature, rewritten=rewritten)
+    return Verification(len(files), _last_for_each_path(found), listing.signature, rewritten=rewritten)
 
 
-def _one_a_path(found: Sequence[FileFinding]) -> tuple[FileFinding, ...]:
-    """Keep each path's last finding: a link to a folder is met once for each file under it."""
+def _last_for_each_path(found: Sequence[FileFinding]) -> tuple[FileFinding, ...]:
+    """Keep one finding for each path, since a link to a folder is reported for each file under it."""
     return tuple(sorted({finding.path: finding for finding in found}.values(), key=lambda one: one.path))
 
 
 def _was_republished(site: Site, listing: Listing) -> bool:
     """Return whether another release has taken the place of the one that was being checked."""
     try:
-        return bool(listing.files) and read(site, MANIFEST).replace(b"\r\n", b"\n") != listing.manifest
+        return (
+            bool(listing.files) and read_site_file(site, MANIFEST).replace(b"\r\n", b"\n") != listing.manifest
+        )
     except FileError:
         return False
 
@@ -140,14 +149,8 @@ def _recomputed(folder: Path, listing: Listing, findings: Sequence[FileFinding])
     return recompute(folder)
 
 
-def _public_key(key: str | Path) -> str:
-    from benchpub.integrity.signing import read_public_key
-
-    return read_public_key(key)
-
-
 @contextmanager
-def _copies(*, wanted: bool) -> Iterator[Path | None]:
+def _folder_for_copies(*, wanted: bool) -> Iterator[Path | None]:
     if not wanted:
         yield None
         return
@@ -174,27 +177,27 @@ def _check_files(
     def check(path: str) -> tuple[str, FileFinding | None]:
         return path, check_file(site, path, files[path], copies and copies / path)
 
-    on_disk = isinstance(site, Folder)
-    here = [path for path, digest in files.items() if on_disk and digest.size < WORTH_A_THREAD]
+    on_disk = isinstance(site, SiteFolder)
+    small = [path for path, digest in files.items() if on_disk and digest.size < SMALLEST_FOR_A_THREAD]
     # The largest first, so that no thread is left with one at the end.
-    in_threads = sorted(files.keys() - here, key=lambda path: -files[path].size)
-    done, total = 0, sum(digest.size + _OPENING_BYTES for digest in files.values())
-    for path, finding in chain(map(check, here), pool.map(check, in_threads)):
-        done += files[path].size + _OPENING_BYTES
+    in_threads = sorted(files.keys() - small, key=lambda path: -files[path].size)
+    done, total = 0, sum(digest.size + _COST_OF_OPENING for digest in files.values())
+    for path, finding in chain(map(check, small), pool.map(check, in_threads)):
+        done += files[path].size + _COST_OF_OPENING
         if progress:
             progress(done, total)
         if finding:
             yield finding
 
 
-def _unlisted(folder: Folder, listing: Listing) -> set[str]:
+def _unlisted(folder: SiteFolder, listing: Listing) -> set[str]:
     if listing.files is None:
         return set()
-    sealing = SEAL_FILES - {SIGNATURE} if listing.signature == "absent" else SEAL_FILES
-    return folder.contents.keys() - listing.files.keys() - sealing
+    about_site = SEAL_FILES - {SIGNATURE} if listing.signature == "absent" else SEAL_FILES
+    return folder.contents.keys() - listing.files.keys() - about_site
 
 
-def _extra(folder: Folder, path: str) -> FileFinding:
+def _extra(folder: SiteFolder, path: str) -> FileFinding:
     if fault := folder.contents[path]:
         return fault.finding
     if is_file_manager_file(path):

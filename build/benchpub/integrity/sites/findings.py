@@ -3,22 +3,24 @@
 from dataclasses import dataclass
 from typing import Literal
 
-State = Literal["changed", "missing", "extra", "refused", "unreadable", "unverified"]
+FileState = Literal["changed", "missing", "extra", "refused", "unreadable", "unverified"]
 
 
 @dataclass(frozen=True)
 class FileFinding:
-    state: State
+    """Says what is wrong with one file."""
+
+    state: FileState
     path: str
     detail: str = ""
     line_endings: bool = False
-    """Nothing but its line endings changed."""
+    """Whether only its line endings changed."""
 
 
 class FileError(Exception):
     """Reports that a file of the site cannot be read."""
 
-    def __init__(self, state: State, path: str, detail: str = "") -> None:
+    def __init__(self, state: FileState, path: str, detail: str = "") -> None:
         super().__init__(state, path, detail)
         self.finding = FileFinding(state, path, detail)
 
