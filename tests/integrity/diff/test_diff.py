@@ -186,3 +186,23 @@ def test_a_date_beyond_the_calendar_is_named(old, tmp_path):
     pq.write_table(runs.append_column("date", pa.array([2**30] * len(runs), pa.date32())), file)
     reseal(damaged)
     assert "data/runs.parquet" in cli("diff", old, damaged, code=1).stderr
+
+
+@pytest.mark.parametrize("named", ["runs", "experiments"])
+def test_an_old_correction_or_protocol_is_not_new_for_being_redacted_differently(tmp_path, named):
+    ids = {"runs": "by ann@acme.io", "experiments": "for bo@acme.io"}
+
+    def release(name, cost, public):
+        config = {
+            "experiments": [{"id": ids["experiments"], "protocol": {"order": [ids["runs"]]}}],
+            "corrections": [{"date": "2026-01-05", "text": "A typing slip", named: [ids[named]]}],
+            "privacy": {"public": public},
+        }
+        runs = [run(ids["runs"], cost=cost, experiment=ids["experiments"])]
+        return build(write_study(tmp_path / name, config, runs=runs))
+
+    addresses = ["ann@acme.io", "bo@acme.io"]
+    first = release("first", 1, [])
+    same = compared(first, release("same", 1, addresses), 0)
+    assert (same["corrections"], same["protocols"]) == ([], [])
+    assert undeclared(first, release("dearer", 2, addresses)) == [ids["runs"]]

@@ -13,7 +13,7 @@ from benchpub.export.differences import TOLERANCE_ACROSS_METHODS
 from benchpub.integrity.diff.changes import RowChange, changes
 from benchpub.integrity.diff.corrections import DERIVED_COLUMNS, alters_measurement, new_corrections
 from benchpub.integrity.diff.method_change import MethodChange
-from benchpub.integrity.diff.redaction import later_spellings, renumbered_variants, respelt
+from benchpub.integrity.diff.redaction import later_spellings, renumbered_variants, respelt, respelt_ids
 from benchpub.integrity.diff.release import Release
 from benchpub.integrity.sites.site import open_site, without_secrets
 from benchpub.method.protocol import ProtocolChange, protocol_changes
@@ -107,7 +107,6 @@ class _ReleasePair:
     def __init__(self, old: Release, new: Release) -> None:
         self.old, self.new = old, new
         self.methods = (old.manifest.method, new.manifest.method)
-        self.corrections = tuple(new_corrections(old.settings.corrections, new.settings.corrections))
         changed = [name for name in _ABOUT_RUNS if name != "runs" and self._differs(name)]
         if old.settings.measures != new.settings.measures and old.has_table("run_values"):
             changed.append("run_values")
@@ -118,6 +117,11 @@ class _ReleasePair:
         self._spellings = later_spellings(old_tables, self._new_tables, public)
         self._old_tables = {name: respelt(table, self._spellings) for name, table in old_tables.items()}
         self._old_tables["runs"] = renumbered_variants(self._old_tables["runs"], self._new_tables["runs"])
+        earlier = [
+            respelt_ids(correction, self._spellings, runs="run", experiments="experiment")
+            for correction in old.settings.corrections
+        ]
+        self.corrections = tuple(new_corrections(earlier, new.settings.corrections))
 
     def runs(self) -> Iterator[RunDiff]:
         old, new = self._old_tables["runs"], self._new_tables["runs"]
@@ -178,7 +182,10 @@ class _ReleasePair:
         }
         for new in self.new.settings.experiments:
             if old := published.get(new.id):
-                found = protocol_changes(old.protocol, new.protocol, old.amendments, new.amendments)
+                earlier = old.protocol and respelt_ids(
+                    old.protocol, self._spellings, order="run", cohorts="cohort"
+                )
+                found = protocol_changes(earlier, new.protocol, old.amendments, new.amendments)
                 yield from ((new.id, change) for change in found)
 
     def figures(self) -> Iterator[RowChange]:
@@ -202,7 +209,7 @@ class _ReleasePair:
         }
 
     def _differs(self, name: str) -> bool:
-        """Tell whether a table changed. A derived table that the earlier release lacks counts as unchanged."""
+        """Tell whether a table changed. A derived one that the earlier release lacks counts as unchanged."""
         is_comparable = name in INPUT_TABLES or self.old.has_table(name)
         return is_comparable and self.old.table_digest(name) != self.new.table_digest(name)
 

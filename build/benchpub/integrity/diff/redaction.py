@@ -6,6 +6,7 @@ The rules of redaction change between versions. A value that they respell is the
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Set
+from typing import TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,9 +18,11 @@ from benchpub.reading.redact.model_names import LocalModels
 from benchpub.reading.redact.scrubbing import redacted_ids
 from benchpub.reading.unpublished_conditions import VARIANT
 from benchpub.study.config import is_condition
+from benchpub.study.values import Model
 
 _NUMBER = re.compile(r" \(\d+\)$")
 
+Settings = TypeVar("Settings", bound=Model)
 Spellings = Mapping[str, Mapping[str, str]]
 """For each column, the later spelling of each text that has another."""
 
@@ -51,6 +54,18 @@ def respelt(table: pa.Table, spellings: Spellings) -> pa.Table:
             cells = pc.coalesce(pa.array(later.values(), pa.string()).take(which), table[name])
             table = table.set_column(at, name, cells)
     return table
+
+
+def respelt_ids(settings: Settings, spellings: Spellings, **columns: str) -> Settings:
+    """Return a part of an earlier study.yml with the later spellings of the ids that it lists.
+
+    Each keyword is one of its lists, and gives the column whose ids that list holds.
+    """
+    lists = {
+        key: tuple(spellings.get(column, {}).get(name, name) for name in getattr(settings, key))
+        for key, column in columns.items()
+    }
+    return settings.model_copy(update=lists)
 
 
 def renumbered_variants(old: pa.Table, new: pa.Table) -> pa.Table:
