@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from benchpub.cli.arguments import STUDY_FOLDER
 from benchpub.cli.output import show_problems
 
 
@@ -27,7 +28,7 @@ def _scene_name(ctx: click.Context, param: click.Parameter, value: str | None) -
     "--study",
     metavar="DIR",
     default=".",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=STUDY_FOLDER,
     help="The study's folder. By default, the current one.",
 )
 @click.option("--scene", metavar="NAME", callback=_scene_name, help="A name for a further page of the app.")
@@ -51,7 +52,7 @@ def command(run: str, target: str, study: Path, scene: str | None, wait: int, fu
       benchpub capture a-1 http://localhost:3000
       benchpub capture a-1 build/orders.html --scene Orders --study my-study
     """
-    from benchpub.recording.capturing import capture
+    from benchpub.recording.capture.capturing import capture
     from benchpub.study.problems import Problems
 
     problems = Problems()

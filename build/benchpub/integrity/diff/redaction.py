@@ -6,6 +6,7 @@ The rules of redaction change between versions. A value that they respell is the
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Set
+from typing import TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,9 +18,11 @@ from benchpub.reading.redact.model_names import LocalModels
 from benchpub.reading.redact.scrubbing import redacted_ids
 from benchpub.reading.unpublished_conditions import VARIANT
 from benchpub.study.config import is_condition
+from benchpub.study.values import Model
 
 _NUMBER = re.compile(r" \(\d+\)$")
 
+Settings = TypeVar("Settings", bound=Model)
 Spellings = Mapping[str, Mapping[str, str]]
 """For each column, the later spelling of each text that has another."""
 
@@ -27,7 +30,7 @@ Spellings = Mapping[str, Mapping[str, str]]
 def later_spellings(
     old: Mapping[str, pa.Table], new: Mapping[str, pa.Table], public: tuple[str, ...]
 ) -> Spellings:
-    """Compare two releases' tables. `public` has the values that the later release may show."""
+    """Find the texts that two releases redact differently. `public` has those that the later may show."""
     before, after = _texts(old), _texts(new)
     models = (model for name in MODEL_COLUMNS for model in before[name])
     local, redactor = LocalModels(models, public), Redactor(public=public).for_data
@@ -53,10 +56,22 @@ def respelt(table: pa.Table, spellings: Spellings) -> pa.Table:
     return table
 
 
-def renumbered_variants(old: pa.Table, new: pa.Table) -> pa.Table:
-    """Give an earlier release's variants of a grader, shots or split their later numbers, or their values.
+def respelt_ids(settings: Settings, spellings: Spellings, **columns: str) -> Settings:
+    """Return a part of an earlier study.yml with the later spellings of the ids that it lists.
 
-    Only a column that sorts the runs of both releases into the same groups is changed.
+    Each keyword is one of its lists, and gives the column whose ids that list holds.
+    """
+    lists = {
+        key: tuple(spellings.get(column, {}).get(name, name) for name in getattr(settings, key))
+        for key, column in columns.items()
+    }
+    return settings.model_copy(update=lists)
+
+
+def renumbered_variants(old: pa.Table, new: pa.Table) -> pa.Table:
+    """Renumber the earlier release's variants, such as `variant 2` for a grader, as the later one does.
+
+    A column is changed only if it puts the runs of both releases into the same groups.
     """
     for name in filter(is_condition, set(old.column_names) & set(new.column_names)):
         later = new[name].cast(pa.string()).take(pc.index_in(old["run"], new["run"]))

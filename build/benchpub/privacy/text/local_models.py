@@ -1,4 +1,4 @@
-"""Public names for models whose ids hold their owner's name: paths to weights, and hosted fine-tunes.
+"""Renames models whose ids hold their owner's name: paths to weights, and hosted fine-tunes.
 
 `hf//home/jane/llama-sft/final` becomes `hf/local/llama-sft/final`, and `ft:gpt-4o:acme:support:9xKq` becomes
 `ft:gpt-4o:private:support:9xKq`.
@@ -16,18 +16,18 @@ _PATH = re.compile(
     r"(?:(?:/(?!/)|~(?=\w)|\.\./)|(?<!\w)[A-Za-z]:[\\/](?!/)|\\\\)"
     rf"(?:{_PART}(?: {_PART})?[\\/]+)+{_PART}[\\/]?"
 )
-_HOMES = re.compile(r"(?i)home\w*|users?|u|scratch\w*|people|checkpoint")
-_SHARED = re.compile(
+_HOMES = r"(?i)home\w*|users?|u|scratch\w*|people|checkpoint"
+_SHARED = (
     r"(?i)models?|weights|checkpoints?|ckpts?|data|shared?|public|tmp|opt|runs?|outputs?|work|projects?"
     r"|scratch\w*|home\w*|users?|.{1,2}"
 )
 # Such a folder names a stage of training, so the model's name is the folder before it.
-_STAGE = re.compile(
+_STAGE = (
     r"(?i)(final|best|last|latest|merged|hf|model|weights|outputs?|snapshots|checkpoints?|ckpts?"
     r"|adapter|actor"
     r"|global|step|epoch|iter|v(?=\d)|[\d_-])++(\.\w+)?|[0-9a-f]{40}"
 )
-_SAYS_MODEL = re.compile(
+_MODEL_WORD = (
     r"(?i)(?<![a-z])(\d+(\.\d+)?[bm]|sft|dpo|[gp]r?po|rlhf|q?lora|instruct|chat|base|gguf|awq|gptq|finetuned?"
     r"|llama|qwen|mi[sx]tral|gemma|phi|gpt|bert|deepseek|olmo|whisper)(?![a-z])"
 )
@@ -36,6 +36,9 @@ _HOSTED = re.compile(
     r"|:ft-(?!private\b|personal\b)(?P<older_openai>[^:\s\[]+?)(?=:|-\d{4}-\d\d-\d\d)"
     r"|\baccounts/(?!(?:private|fireworks)/)(?P<fireworks>[^/\s\[]+)(?=/(?:models|deploy\w+)/)"
     r"|\bprojects/(?!private/)(?P<vertex>[^/\s\[]+)(?=/locations/)"
+    # Together serves public models as `maker/model` too. Only an account's own end in eight hex digits.
+    r"|(?<![a-z])together(?:[_-]?ai)?[/:](?:chat:|completion:)?(?!private/)(?P<together>[^/:\s\[]+)"
+    r"(?=/\S{1,300}-(?!20\d{6})[0-9a-f]{8}(?![\w.-]))"
 )
 # promptfoo names a provider by its whole command line, and what follows the script may be a secret.
 _ARGUMENTS = re.compile(r"^(exec:\s*+\S++(?:\s+[^\s=-][^\s=]*\.\w+(?!\S))?+)\s++(?!\(\d+\)$).+")
@@ -44,7 +47,7 @@ _ARGUMENTS = re.compile(r"^(exec:\s*+\S++(?:\s+[^\s=-][^\s=]*\.\w+(?!\S))?+)\s++
 def public_model(model: str) -> str:
     """Return the model's id without its owner's name, folders and arguments. Any other id stays as it is."""
     owners = owners_of(model)
-    name = _PATH.sub(lambda path: "/".join(["local", *_telling_folders(path[0])]), model)
+    name = _PATH.sub(lambda path: "/".join(["local", *_folders_from_model_name(path[0])]), model)
     name = _ARGUMENTS.sub(r"\1", name)
     name = _HOSTED.sub(lambda found: found[0].removesuffix(_account(found)) + "private", name)
     for owner in owners:
@@ -88,20 +91,20 @@ def _folders(path: str) -> list[str]:
 def _owner(folders: list[str], path: str) -> str | None:
     if path.startswith("~"):
         return folders[0]
-    homes = (folder for above, folder in pairwise(folders) if _HOMES.fullmatch(above))
-    return next((each for each in homes if not (_SHARED.fullmatch(each) or _names_model(each))), None)
+    homes = (folder for above, folder in pairwise(folders) if re.fullmatch(_HOMES, above))
+    return next((each for each in homes if not (re.fullmatch(_SHARED, each) or _names_model(each))), None)
 
 
 def _names_model(folder: str) -> bool:
-    return bool(_SAYS_MODEL.search(folder) or _STAGE.fullmatch(folder))
+    return bool(re.search(_MODEL_WORD, folder) or re.fullmatch(_STAGE, folder))
 
 
-def _telling_folders(path: str) -> list[str]:
+def _folders_from_model_name(path: str) -> list[str]:
     """Return the end of a path, from the folder that names the model. Any other folder may name a person."""
     folders = _folders(path)
     owner = _owner(folders, path)
     at = len(folders) - 1
-    while at and _STAGE.fullmatch(folders[at]):
+    while at and re.fullmatch(_STAGE, folders[at]):
         at -= 1
     is_below_home = owner is not None and at > folders.index(owner)
     is_in_store = at > 0 and re.fullmatch(r"(?i)models?|weights", folders[at - 1])

@@ -13,15 +13,15 @@ from benchpub.privacy.text.lists import (
     is_model_name,
     is_shared_account,
     is_under,
-    known,
+    known_list,
 )
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.rule import Rule, text_before
 from benchpub.privacy.text.rules import FOLDER, LINK_TAIL, LOGIN, SCHEME, is_version
 
 _BUCKET_SCHEMES = (
     r"s3[an]?|gs|gcs|az|azure|abfss?|wasbs?|adl|oss|r2|b2|cos|obs|oci|hdfs|dbfs|lakefs|wandb|azureml"
 )
-_BUCKET_IN_A_LINK = re.compile(
+_BUCKET_IN_A_LINK = (
     r"(?:([\w.-]+)\.(?:s3[\w.-]*\.amazonaws|storage\.googleapis|oss-[\w-]+\.aliyuncs)\.com/"
     r"|(?:s3[\w.-]*\.amazonaws|storage\.googleapis|storage\.cloud\.google)\.com/([\w.-]+)"
     # The same goes for the owner of a container image, and of a repository's jobs and settings.
@@ -30,9 +30,7 @@ _BUCKET_IN_A_LINK = re.compile(
     r"|git(?:hub|lab)\.com/([\w.-]+)/[\w./-]+/(?:actions/runs|settings|-/jobs|-/pipelines|-/merge_requests))"
 )
 # Examples, and the front pages of universities and governments.
-_OPEN_HOST = re.compile(
-    r"(?:[\w-]+\.)?example\.(?:com|org|net)|www\.[\w.-]+\.(?:edu|gov|(?:ac|edu|gov)\.[a-z]{2})"
-)
+_OPEN_HOST = r"(?:[\w-]+\.)?example\.(?:com|org|net)|www\.[\w.-]+\.(?:edu|gov|(?:ac|edu|gov)\.[a-z]{2})"
 # Endings that are also those of files or of common names in code, such as .py, .sh and .id, are left out.
 _ENDINGS = (
     "com|net|org|edu|gov|mil|io|ai|co|dev|app|cloud|tech|xyz|biz|site|run|live|goog|aws|example"
@@ -40,18 +38,18 @@ _ENDINGS = (
     "|nl|se|dk|fi|es|ca|au|nz|cn|jp|kr|sg|hk|tw|il|br|ru|cz|(?:ac|co|edu|gov|res)\\.[a-z]{2}"
     "|svc|cluster|hpc|lab|home|office|priv|private|int|intra|consul"
 )
-_WELL_KNOWN_ADDRESSES = ("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", *hosts.ANYONES_ADDRESSES)
+_WELL_KNOWN_ADDRESSES = ("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", *hosts.GENERIC_ADDRESSES)
 _BEFORE_AN_ADDRESS = r"(?i)(?:ip|addr|address|host|server|ssh|ping|peer|client|connect\w*(?: to)?)\W{1,4}$"
 _BEFORE_A_ROUTE = r"(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)|(?i:route|endpoint|url):?) +\W?$"
 # Only known endings count, since a user may be called k.lee.
-_FILE = re.compile(
+_FILE = (
     r".*\.(?:jsonl?|ya?ml|toml|ini|cfg|conf|[ct]sv|txt|log|out|err|md|rst|xml|html?|css|[cm]?[jt]sx?|pyc?"
     r"|ipynb|sh|ps1|bat|exe|dll|so|[ch](?:pp|c|u)?|rs|go|java|jar|rb|php|swift|kt|cs|r|sql|db"
     r"|sqlite3?|parquet"
     r"|arrow|pkl|np[yz]|h5|pth?|bin|ckpt|safetensors|gguf|onnx|model|eval|zip|tar|t?gz|zst|whl|pdf|docx|xlsx?"
     r"|pptx|png|jpe?g|gif|svg|wav|mp[34]|lock|diff|patch|sock|sif|sbatch|slurm|env|tmp|dat|\d+)"
 )
-_MADE_UP_FOLDER = re.compile(
+_GENERATED_FOLDER = (
     r"\..*|[\d._-]+|v\d[\d.]*|[a-z]|tmp[\w.-]{6,10}|[0-9a-f]{12,}|[\w.-]+__[\w.-]+|(?:models"
     r"|datasets)--.*|[{$%].*"
     r"|n\d{8}|pip-.*|llama\.cpp"
@@ -71,14 +69,14 @@ def _is_public_address(text: str) -> bool:
 
 @cache
 def _account_pages() -> re.Pattern[str]:
-    return re.compile(rf"(?:^|\.)(?:{'|'.join(sorted(known('account_pages')))})")
+    return re.compile(rf"(?:^|\.)(?:{'|'.join(sorted(known_list('account_pages')))})")
 
 
 def _is_public_place(host: str, path: str) -> bool:
     place = f"{host}{path or '/'}"
-    if bucket := _BUCKET_IN_A_LINK.match(place):
-        return bucket[bucket.lastindex or 0] in known("public_owners")
-    if host in hosts.ANYONES_HOSTS or _OPEN_HOST.fullmatch(host):
+    if bucket := re.match(_BUCKET_IN_A_LINK, place):
+        return bucket[bucket.lastindex or 0] in known_list("public_owners")
+    if host in hosts.GENERIC_HOSTS or re.fullmatch(_OPEN_HOST, host):
         return True
     try:
         return _is_public_address(host)
@@ -91,19 +89,19 @@ def _is_unknown_link(match: re.Match[str]) -> bool:
     if not host or host[0] in "{$%":
         return False
     if re.fullmatch(_BUCKET_SCHEMES, scheme):
-        return host not in known("public_owners")
+        return host not in known_list("public_owners")
     # Tools make up schemes, as in `attachment://4f2a`, and then what follows is no host.
     return "." in host and scheme not in ("hf", "file") and not _is_public_place(host, path)
 
 
 def _is_unknown_host(match: re.Match[str]) -> bool:
     host, path = match["host"], (match["path"] or "").lower()
-    if match["port"] or _BUCKET_IN_A_LINK.match(host + path):
+    if match["port"] or re.match(_BUCKET_IN_A_LINK, host + path):
         return not _is_public_place(host, path)
     # With two parts, it is as likely to be a company or a product: together.ai, socket.io.
     is_name = host.count(".") == 1 and (not path or is_model_name(path.rpartition("/")[2]))
     is_model = ends_with_model_name(host) and bool(re.search(r"\d\.\d", host))
-    is_code = hosts.is_code(host) or host.partition(".")[0] in known("code_packages")
+    is_code = hosts.is_code(host) or host.partition(".")[0] in known_list("code_packages")
     is_call = host.endswith((".run", ".app", ".dev", ".int", ".cluster", ".home")) and "-" not in host
     # A language's code looks like a country's: wmt19.en.de.
     *_, owner, ending = host.split(".")
@@ -118,16 +116,14 @@ def _is_unknown_address(match: re.Match[str]) -> bool:
             return False
     except ValueError:
         return False
-    if match[0] != match["ip"] or re.search(_BEFORE_AN_ADDRESS, before(match)):
+    if match[0] != match["ip"] or ":" in match["ip"] or re.search(_BEFORE_AN_ADDRESS, text_before(match)):
         return True
-    if ":" in match["ip"]:
-        return True
-    # Most parts of a version are small.
+    # Four bare numbers may be a version, most of whose parts are small.
     return not is_version(match) and sum(int(part) > 30 for part in match["ip"].split(".")) >= 2
 
 
 def _is_common(folder: str) -> bool:
-    if _MADE_UP_FOLDER.fullmatch(folder) or is_model_name(folder) or is_shared_account(folder):
+    if re.fullmatch(_GENERATED_FOLDER, folder) or is_model_name(folder) or is_shared_account(folder):
         return True
     # Initials with a number, as in jd4821, are an account's name.
     return is_made_of_common_words(folder) if re.search("[a-z]{3}", folder) else len(folder) <= 2
@@ -135,7 +131,7 @@ def _is_common(folder: str) -> bool:
 
 @cache
 def _public_folders(ending: str) -> re.Pattern[str]:
-    roots = (entry.removesuffix(ending) for entry in known("public_folders") if entry.endswith(ending))
+    roots = (entry.removesuffix(ending) for entry in known_list("public_folders") if entry.endswith(ending))
     return re.compile("|".join(map(translate, sorted(roots))))
 
 
@@ -144,14 +140,14 @@ def _parts(path: str) -> list[str]:
 
 
 def _is_unknown_path(match: re.Match[str]) -> bool:
-    return _has_unknown_folder(match["parts"]) and not re.search(_BEFORE_A_ROUTE, before(match))
+    return _has_unknown_folder(match["parts"]) and not re.search(_BEFORE_A_ROUTE, text_before(match))
 
 
 # The same few paths come back in thousands of messages.
 @lru_cache(maxsize=1 << 12)
 def _has_unknown_folder(path: str) -> bool:
     parts = _parts(path)
-    folders = parts[:-1] if _FILE.fullmatch(parts[-1]) else parts
+    folders = parts[:-1] if re.fullmatch(_FILE, parts[-1]) else parts
     if any(outer in ("home", "users") and not _is_common(inner) for outer, inner in pairwise(folders[:5])):
         return True
     for depth, folder in enumerate(folders, 1):
@@ -168,10 +164,10 @@ def _has_unknown_folder(path: str) -> bool:
     return False
 
 
-def _last_part(match: re.Match[str]) -> int:
-    """Return the length of a path's last part if that may stay, as it tells one test or log from another."""
+def _kept_length(match: re.Match[str]) -> int:
+    """Return the length of a path's last part, if it may stay. It tells one test or log from another."""
     last = _parts(match["parts"])[-1]
-    stays = match[0][-1] not in "\\/" and (_FILE.fullmatch(last) or _is_common(last))
+    stays = match[0][-1] not in "\\/" and (re.fullmatch(_FILE, last) or _is_common(last))
     return len(last) + 1 if stays else 0
 
 
@@ -183,7 +179,7 @@ LOGGED_PLACES = (
         "link",
         ("git@",),
         rf"\bgit@[\w.-]{{1,100}}[:/](?P<owner>[\w.-]{{1,100}})/{LINK_TAIL}",
-        lambda match: match["owner"].lower() not in known("public_owners"),
+        lambda match: match["owner"].lower() not in known_list("public_owners"),
     ),
     Rule(
         "host",
@@ -217,7 +213,7 @@ LOGGED_PLACES = (
         r"(?:(?<![\w.~/\\<>})\]*%$…-])|(?<=file://)|(?<=\w/)(?<!:/)|(?<= -[A-Za-z])|(?<=\d>))"
         rf"(?P<parts>/(?=[A-Za-z_]){_PART}(?:/(?:My Drive|{_PART})){{1,40}})",
         _is_unknown_path,
-        kept=_last_part,
+        kept=_kept_length,
     ),
     Rule(
         "path",
@@ -225,7 +221,7 @@ LOGGED_PLACES = (
         rf"(?<![\w%])[A-Z]:(?P<parts>(?:[\\/]{{1,4}}{FOLDER}(?: {FOLDER}){{0,3}}(?=\\)){{0,40}}"
         rf"(?:[\\/]{{1,4}}(?:Program Files|{_PART})){{1,40}})",
         _is_unknown_path,
-        kept=_last_part,
+        kept=_kept_length,
     ),
     # A user's folder below a variable that stands for a shared disk.
     Rule(
@@ -233,7 +229,7 @@ LOGGED_PLACES = (
         (r"\$\{?(scratch|work|project|store)",),
         rf"\$\{{?(?:SCRATCH|WORK|PROJECT|STORE)\w{{0,9}}\}}?(?P<parts>(?:/{_PART}){{1,40}})",
         _is_unknown_path,
-        kept=_last_part,
+        kept=_kept_length,
     ),
     Rule(
         "path",

@@ -1,8 +1,8 @@
-"""Defines rules for phone, card and bank numbers, none of which may take a measurement for one."""
+"""Defines rules for phone, card and bank numbers, which must not mistake a measurement for one."""
 
 import re
 
-from benchpub.privacy.text.rule import Rule, before
+from benchpub.privacy.text.rule import Rule, text_before
 
 _START = r"(?<![\w.,+/-])"
 _END = r"(?![\w%]|[.,:/-]\d)"
@@ -10,13 +10,18 @@ _PHONE_WORDS = r"phone|tel|mobile|cell|fax|whatsapp|signal|sms|call|text|contact
 # A number without its country's code is tried as one of these countries'.
 _REGIONS = ("US", "GB", "DE", "FR", "IN", "CN", "JP", "AU", "BR")
 # Visa, Mastercard, American Express, Discover, UnionPay, JCB and Diners Club, with their lengths.
-_ISSUED = re.compile(
-    r"4\d{15}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|(?:6011|6[245]\d\d|35[2-8]\d)\d{12}|3[068]\d{12}"
-)
+_ISSUED = r"4\d{15}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|(?:6011|6[245]\d\d|35[2-8]\d)\d{12}|3[068]\d{12}"
 _MEASURED = r"(?i)(?:seed|tokens?|flops?|bytes|params|count|size|time|stamp|ns|hash|id|answer|target)\W{0,4}$"
+# In a link the slash may be encoded, and in a file's name replaced.
+_DOI_PREFIX = r"(?<![\d.])10\.\d{4,9}(?:[/_-]|%2[Ff])"
+_DOI_CHARACTER = r"[\w.()/-]"
 
 
 def _is_phone(text: str, regions: tuple[str, ...], must_be_assigned: bool) -> bool:
+    """Return whether a text is a phone number in one of the regions.
+
+    It must have a possible length or, with `must_be_assigned`, lie in a range that is in use.
+    """
     groups = re.findall(r"\d+", text)
     is_decimal_or_date = text.count(".") == 1 or re.match(r"\d{4}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{4}\b", text)
     is_sizes = all(int(group).bit_count() == 1 or int(group) % 50 == 0 for group in groups)
@@ -37,10 +42,16 @@ def _is_phone(text: str, regions: tuple[str, ...], must_be_assigned: bool) -> bo
     return False
 
 
+def _is_in_doi(match: re.Match[str]) -> bool:
+    """Return whether a match is a part of a DOI, as `cell.2020.01.021` is of `10.1016/j.cell.2020.01.021`."""
+    is_joined = re.fullmatch(rf"{_DOI_CHARACTER}+", match[0])
+    return bool(is_joined and re.search(rf"{_DOI_PREFIX}{_DOI_CHARACTER}*\Z", text_before(match)))
+
+
 def _is_card(match: re.Match[str]) -> bool:
     digits = re.sub(r"\D", "", match[0])
     luhn = sum(sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(reversed(digits)))
-    return luhn % 10 == 0 and bool(_ISSUED.fullmatch(digits))
+    return luhn % 10 == 0 and bool(re.fullmatch(_ISSUED, digits))
 
 
 def _is_iban(match: re.Match[str]) -> bool:
@@ -72,7 +83,10 @@ LOGGED_NUMBERS = (
         "phone number",
         (r"\d{3}(\) ?|[.-])\d{3}[ .-]\d{4}",),
         rf"{_START}(?:(?:00)?1[ .-])?(?:\(\d{{3}}\) ?\d{{3}}[ .-]|\d{{3}}([.-])\d{{3}}\1)\d{{4}}{_END}",
-        lambda match: _is_phone(match[0], _REGIONS[:1], must_be_assigned=not re.search(r"\(|555", match[0])),
+        lambda match: (
+            not _is_in_doi(match)
+            and _is_phone(match[0], _REGIONS[:1], must_be_assigned=not re.search(r"\(|555", match[0]))
+        ),
     ),
     Rule(
         "phone number",
@@ -92,13 +106,16 @@ LOGGED_NUMBERS = (
         rf"(?i)(?<![a-z])(?P<word>{_PHONE_WORDS}|telephone)(?:[ _](?:number|no|me|us|him|her|them|at"
         rf"|on|is)){{0,3}}"
         rf"""[.:="' ]{{1,5}}(?P<value>\+?\(?\d(?:[ ().-]{{0,2}}\d){{8,14}}){_END}""",
-        lambda match: _is_phone(match["value"], _REGIONS, must_be_assigned=match["value"].isdigit()),
+        lambda match: (
+            not _is_in_doi(match)
+            and _is_phone(match["value"], _REGIONS, must_be_assigned=match["value"].isdigit())
+        ),
     ),
     Rule(
         "card number",
         (r"(^|[^\w.])[2-6]\d{13}",),
         r"(?<![\w.+/-])[2-6]\d{13,15}(?![\w%]|\.\d)",
-        lambda match: _is_card(match) and not re.search(_MEASURED, before(match)),
+        lambda match: _is_card(match) and not re.search(_MEASURED, text_before(match)),
     ),
     Rule(
         "account",
