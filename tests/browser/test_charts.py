@@ -102,3 +102,14 @@ def test_the_measure_finds_labels_that_collide(visit, site):
 
 def test_charts_pass_the_audit(visit, site, audit):
     audit(visit(site, "few.html"))
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+def test_no_style_of_the_page_hides_a_charts_marks(visit, site, width):
+    page = visit(site, "few.html", width=width)
+    marks = page.eval_on_selector_all(
+        ".bp-chart :is(line, circle, path)",
+        "marks => marks.map((mark) => [mark.getAttribute('class'), getComputedStyle(mark).display])",
+    )
+    assert "bp-bar" in dict(marks)
+    assert {kind for kind, display in marks if display == "none"} == set()
