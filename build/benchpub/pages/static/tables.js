@@ -197,7 +197,9 @@
   }
 
   const tables = document.querySelectorAll(".bp-sortable");
-  if (location.hash === SEND_ROWS && parent !== window) parent.postMessage(tables[0].tBodies[0].innerHTML, "*");
+  // Only this site may have the rows, since it may be private. Pages on disk have no origin to name.
+  const recipient = location.protocol === "file:" ? "*" : "/";
+  if (location.hash === SEND_ROWS && parent !== window) parent.postMessage(tables[0].tBodies[0].innerHTML, recipient);
   else tables.forEach((table, number) => (table.tBodies[0].rows.length > 1 || table.closest(".bp-paged")) && enhance(table, number));
 
   // A link to a fold should show what is in it.
