@@ -1,4 +1,4 @@
-/* Copies a snippet. A page on plain HTTP has no clipboard, so there the snippet is only selected. */
+// Copies a snippet. A page on plain HTTP has no clipboard, so there the snippet is only selected.
 for (const snippet of document.querySelectorAll(".bp-snippet")) {
   const code = snippet.querySelector("code");
   const status = snippet.querySelector("[role=status]");

@@ -1,7 +1,8 @@
-/* Draws a leaderboard's plot for the rows that a reader kept. Places, ticks and words come with the data. */
+// Draws a leaderboard's plot for the rows that a reader kept. Positions, ticks and labels come with the data.
 (() => {
-  const MARGIN = { top: 22, right: 18, bottom: 28, left: 54 }, LETTER = 7, LINE = 15, MOST_NAMED = 40, FEW = 16, CROWDED = 300;
-  const { make } = window.benchpubTables, redraw = new Map();
+  const MARGIN = { top: 22, right: 18, bottom: 28, left: 54 }, LETTER_WIDTH = 7, LINE_HEIGHT = 15;
+  const MOST_NAMED = 40, ALL_NAMED_UP_TO = 16, LARGE_MARKS_UP_TO = 300;
+  const { make } = window.benchpub, redraw = new Map();
   const resizing = new ResizeObserver((entries) => entries.forEach(({ target }) => redraw.get(target)()));
 
   function shape(name, attributes, text) {
@@ -14,7 +15,7 @@
   function axes(plot, x, y) {
     let taken = -Infinity;
     const across = plot.across.ticks.flatMap(([at, label]) => {
-      const half = (label.length * LETTER) / 2 + 4, line = shape("line", { x1: x(at), x2: x(at), y1: y(0), y2: y(100) });
+      const half = (label.length * LETTER_WIDTH) / 2 + 4, line = shape("line", { x1: x(at), x2: x(at), y1: y(0), y2: y(100) });
       if (x(at) - half < taken) return [line];
       taken = x(at) + half;
       return [line, shape("text", { x: x(at), y: y(0) + 18, "text-anchor": "middle" }, label)];
@@ -26,15 +27,15 @@
     return [...across, ...upward];
   }
 
-  /** Names the frontier's marks, and all of a few, wherever a name stands clear of every other mark. */
+  /** Labels the frontier's marks, or every mark if there are few, wherever a label covers no other mark. */
   function names(marks, left, right) {
     const boxes = marks.map(({ x, y }) => [x - 8, y - 7, x + 8, y + 7]);
     const free = ([l, t, r, b]) => l >= left && r <= right && !boxes.some((box) => l < box[2] && r > box[0] && t < box[3] && b > box[1]);
-    const first = [...marks.filter((mark) => mark.kind === "frontier"), ...marks.filter((mark) => mark.kind !== "frontier" && marks.length <= FEW)];
+    const first = [...marks.filter((mark) => mark.kind === "frontier"), ...marks.filter((mark) => mark.kind !== "frontier" && marks.length <= ALL_NAMED_UP_TO)];
     return first.slice(0, MOST_NAMED).flatMap(({ x, y, label, kind }) => {
-      const width = label.length * LETTER;
-      const spots = [[x + 9, y], [x - 9 - width, y], [x - width / 2, y - LINE], [x - width - 4, y - LINE], [x - 8, y - LINE], [x - 8, y + LINE]];
-      const box = spots.map(([l, middle]) => [l, middle - LINE / 2, l + width, middle + LINE / 2]).find(free);
+      const width = label.length * LETTER_WIDTH;
+      const spots = [[x + 9, y], [x - 9 - width, y], [x - width / 2, y - LINE_HEIGHT], [x - width - 4, y - LINE_HEIGHT], [x - 8, y - LINE_HEIGHT], [x - 8, y + LINE_HEIGHT]];
+      const box = spots.map(([l, middle]) => [l, middle - LINE_HEIGHT / 2, l + width, middle + LINE_HEIGHT / 2]).find(free);
       if (!box) return [];
       boxes.push(box);
       const [at, anchor] = box[2] < x ? [box[2], "end"] : box[0] > x ? [box[0], "start"] : [x, "middle"];
@@ -47,7 +48,7 @@
     const x = (at) => MARGIN.left + (at / 100) * (width - MARGIN.left - MARGIN.right);
     const y = (at) => height - MARGIN.bottom - (at / 100) * (height - MARGIN.top - MARGIN.bottom);
     const marks = plot.points.filter(([row]) => kept.has(row)).map(([, across, up, kind, label, described]) => ({ x: x(across), y: y(up), kind, label, described }));
-    const radius = marks.length > CROWDED ? 2.5 : 5;
+    const radius = marks.length > LARGE_MARKS_UP_TO ? 2.5 : 5;
     // One path for each kind keeps thousands of marks quick.
     const dots = ["known", "partial", "frontier"].map((kind) => {
       const dot = (mark) => `M${mark.x - radius} ${mark.y}a${radius} ${radius} 0 1 0 0-.01z`;

@@ -1,5 +1,5 @@
-// SHA-256 of bytes, as hex. Browsers withhold their own from pages served over plain http,
-// so for those it is worked out here, following FIPS 180-4.
+// Gives the SHA-256 of some bytes, in hexadecimal. A page on plain HTTP has no `crypto.subtle`,
+// so there it is worked out here, following FIPS 180-4.
 window.benchpubSha256 = (() => {
   "use strict";
 

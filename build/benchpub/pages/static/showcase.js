@@ -1,4 +1,4 @@
-// The sliders, and the live reference's fit and reload. The choice of view and of width is CSS alone.
+// Moves the sliders, and fits and reloads the live reference. Choosing a view or a width needs only CSS.
 (() => {
   for (const slider of document.querySelectorAll(".bp-pair > input")) {
     const split = () => slider.parentElement.style.setProperty("--bp-split", `${slider.value}%`);

@@ -1,11 +1,11 @@
-/* Sorting and filtering, with the view kept in the address. Tables are whole without them. */
+// Sorts and filters tables, and keeps the view in the address. Without this script a table shows all its rows.
 (() => {
+  const { make, escapeRegExp, withCommas } = window.benchpub;
   const FILTER_FROM_ROWS = 8;
   const collator = new Intl.Collator("en", { numeric: true });
-  const make = (name, properties) => Object.assign(document.createElement(name), properties);
 
   /** Keeps named values in the address, and calls `draw` with them at the start and whenever they change. */
-  function addressView(prefix, controls, draw) {
+  function keepInAddress(prefix, controls, draw) {
     let drawn, typedIn;
     function read() {
       const own = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith(prefix));
@@ -42,17 +42,14 @@
   }
 
   /** Drops what a reader would not type: case, accents, the commas in a number, and spare spaces. */
-  const plain = (text) =>
+  const normalised = (text) =>
     text.normalize("NFKD").replace(/\p{M}|(?<=\d),(?=\d{3})/gu, "").replace(/[‘’]/g, "'").replace(/\s+/g, " ").toLowerCase().trim();
 
-  /** Finds the items with the phrase. Only if there are none may a number be part of one, or the words lie apart. */
+  /** Finds the items that hold the query: with its numbers whole, else as any substring, else word by word. */
   function matching(items, query, textOf) {
-    const phrase = plain(query);
+    const phrase = normalised(query);
     if (!phrase) return items;
-    const whole = (words) => {
-      const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      return new RegExp(escaped.replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"));
-    };
+    const whole = (words) => new RegExp(escapeRegExp(words).replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"));
     const exact = whole(phrase), words = phrase.split(" ").map(whole);
     const tests = [(text) => exact.test(text), (text) => text.includes(phrase), (text) => words.every((word) => word.test(text))];
     for (const test of tests) {
@@ -62,44 +59,43 @@
     return [];
   }
 
-  /** Sorts a copy. The direction never applies to doubt: an unknown cost is neither the cheapest nor the dearest. */
-  function sorted(items, valueOf, doubtOf, descending) {
+  /** Sorts a copy. Partly known (1) and then unknown (2) values come last in both directions. */
+  function sorted(items, valueOf, uncertaintyOf, descending) {
     const compare = (a, b) => (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(a, b));
-    const keyed = items.map((item) => ({ item, value: valueOf(item), doubt: doubtOf(item) }));
-    keyed.sort((a, b) => a.doubt - b.doubt || (descending ? -1 : 1) * compare(a.value, b.value));
+    const keyed = items.map((item) => ({ item, value: valueOf(item), uncertainty: uncertaintyOf(item) }));
+    keyed.sort((a, b) => a.uncertainty - b.uncertainty || (descending ? -1 : 1) * compare(a.value, b.value));
     return keyed.map(({ item }) => item);
   }
 
   function addSortButton(heading, onclick) {
-    const button = make("button", { type: "button", className: "bp-sort", onclick });
-    button.append(heading.firstChild);
-    heading.prepend(button);
+    heading.prepend(make("button", { type: "button", className: "bp-sort", onclick }, heading.firstChild));
   }
 
-  window.benchpubTables = { make, addressView, plain, matching, sorted, addSortButton };
+  // leaderboard.js uses these too.
+  window.benchpubTables = { keepInAddress, normalised, matching, sorted, addSortButton };
 
-  // The rest works the ordinary tables, which hold their rows as markup.
-  const KINDS = { verdict: "td[class^='bp-v']", status: "td > .bp-badge" };
-  const SEND_ROWS = "#send-rows", PAGES_AT_ONCE = 6, ROWS_AT_ONCE = 200, PATIENCE = 3000;
+  // The rest is for ordinary tables, whose rows are in the page.
+  const LABEL_SELECTORS = { verdict: "td[class^='bp-v']", status: "td > .bp-badge" };
+  const SEND_ROWS = "#send-rows", PAGES_AT_ONCE = 6, ROWS_AT_ONCE = 200, REPLY_TIMEOUT_MS = 3000;
   const labelsOf = (row, selector) => Array.from(row.querySelectorAll(selector), (found) => found.firstChild?.textContent.trim());
 
   /** Gives the words that a row shows, with a line for each cell. Verdicts and statuses have their own controls. */
   function wordsOf(row) {
     const copy = row.cloneNode(true);
-    for (const apart of copy.querySelectorAll(`${KINDS.verdict}, ${KINDS.status}, .bp-visually-hidden`)) apart.remove();
+    for (const apart of copy.querySelectorAll(`${LABEL_SELECTORS.verdict}, ${LABEL_SELECTORS.status}, .bp-visually-hidden`)) apart.remove();
     for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith(" ");
-    return Array.from(copy.cells, (cell) => plain(cell.textContent)).join("\n");
+    return Array.from(copy.cells, (cell) => normalised(cell.textContent)).join("\n");
   }
 
   function filterControls(title) {
     const field = make("input", { type: "search", name: "find", placeholder: "Filter rows", ariaLabel: `Filter: ${title}` });
-    const lists = Object.keys(KINDS).map((name) => make("select", { name, ariaLabel: `Rows with a ${name}: ${title}` }));
+    const lists = Object.keys(LABEL_SELECTORS).map((name) => make("select", { name, ariaLabel: `Rows with a ${name}: ${title}` }));
     return [field, ...lists].map((control) => Object.assign(control, { className: "bp-control", autocomplete: "off" }));
   }
 
   /** Fills a list with the verdicts or statuses that the rows have, and hides it if they all agree. */
-  function offer(list, rows) {
-    const labels = [...new Set(rows.flatMap((row) => labelsOf(row, KINDS[list.name])))].filter(Boolean).sort();
+  function fillList(list, rows) {
+    const labels = [...new Set(rows.flatMap((row) => labelsOf(row, LABEL_SELECTORS[list.name])))].filter(Boolean).sort();
     list.replaceChildren(new Option(`Any ${list.name}`, ""), ...labels.map((label) => new Option(label)));
     list.hidden = labels.length < 2;
   }
@@ -113,23 +109,23 @@
         frame.remove();
         resolve(Array.from(make("tbody", { innerHTML: data }).rows));
       });
-      frame.onload = () => setTimeout(reject, PATIENCE);
+      frame.onload = () => setTimeout(reject, REPLY_TIMEOUT_MS);
       document.body.append(frame);
     });
   }
 
   function chosenRows(rows, view, column, wordsFor) {
-    const query = view.find ?? "", typed = plain(query);
+    const query = view.find ?? "", typed = normalised(query);
     // A status that is typed in full means that status, so "accepted" does not keep "Not accepted".
-    const named = typed ? rows.filter((row) => labelsOf(row, KINDS.status).some((label) => plain(label) === typed)) : [];
+    const named = typed ? rows.filter((row) => labelsOf(row, LABEL_SELECTORS.status).some((label) => normalised(label) === typed)) : [];
     let kept = named.length ? named : matching(rows, query, wordsFor);
-    for (const [name, selector] of Object.entries(KINDS)) {
+    for (const [name, selector] of Object.entries(LABEL_SELECTORS)) {
       if (view[name]) kept = kept.filter((row) => labelsOf(row, selector).includes(view[name]));
     }
     if (column === undefined) return kept;
     const valueOf = ({ cells: { [column]: cell } }) => ("order" in cell.dataset ? Number(cell.dataset.order) : cell.textContent);
-    const doubtOf = ({ cells: { [column]: cell } }) => (cell.matches(".bp-unknown") ? 2 : Number(cell.matches(".bp-partial")));
-    return sorted(kept, valueOf, doubtOf, view.order === "descending");
+    const uncertaintyOf = ({ cells: { [column]: cell } }) => (cell.matches(".bp-unknown") ? 2 : Number(cell.matches(".bp-partial")));
+    return sorted(kept, valueOf, uncertaintyOf, view.order === "descending");
   }
 
   async function enhance(table, number) {
@@ -138,7 +134,7 @@
     const controls = own.length < FILTER_FROM_ROWS && !paged ? [] : filterControls(frame.getAttribute("aria-label"));
     const status = make("span", { role: "status" }), more = make("button", { type: "button", className: "bp-button", textContent: "Show more", hidden: true });
     const words = new Map(), wordsFor = (row) => words.get(row) ?? words.set(row, wordsOf(row)).get(row);
-    let rows = own, loading, latest, drawnAsked, caveat = "";
+    let rows = own, loading, latest, wasChanged, caveat = "";
 
     async function loadOtherPages() {
       status.textContent = "Reading the other pages…";
@@ -155,36 +151,36 @@
     async function draw(view) {
       latest = view;
       const heading = headings.find(({ cellIndex }) => String(cellIndex) === view.sort);
-      const filtered = controls.some((control) => control.value), asked = filtered || Boolean(heading);
-      if (asked && paged) await (loading ??= loadOtherPages().then(offerAll));
+      const filtered = controls.some((control) => control.value), isChanged = filtered || Boolean(heading);
+      if (isChanged && paged) await (loading ??= loadOtherPages().then(fillLists));
       if (view !== latest) return;
       for (const other of headings) other.ariaSort = other !== heading ? null : view.order === "descending" ? "descending" : "ascending";
-      const kept = asked ? chosenRows(rows, view, heading?.cellIndex, wordsFor) : own;
-      const count = paged && asked ? Math.max(Number(view.rows) || 0, ROWS_AT_ONCE) : kept.length;
-      if (asked || drawnAsked) body.replaceChildren(...kept.slice(0, count));
-      drawnAsked = asked;
+      const kept = isChanged ? chosenRows(rows, view, heading?.cellIndex, wordsFor) : own;
+      const count = paged && isChanged ? Math.max(Number(view.rows) || 0, ROWS_AT_ONCE) : kept.length;
+      if (isChanged || wasChanged) body.replaceChildren(...kept.slice(0, count));
+      wasChanged = isChanged;
       more.hidden = count >= kept.length;
       more.onclick = () => change({ rows: String(count * 2) });
-      paged?.classList.toggle("bp-asked", asked);
-      const matches = `${kept.length.toLocaleString("en")} ${kept.length === 1 ? "row matches" : "rows match"}`;
-      status.textContent = filtered || (asked && paged) ? `${matches}.${caveat}` : "";
-      if (asked) table.closest("details")?.setAttribute("open", "");
+      paged?.classList.toggle("bp-all-pages", isChanged);
+      const matches = `${withCommas(kept.length)} ${kept.length === 1 ? "row matches" : "rows match"}`;
+      status.textContent = filtered || (isChanged && paged) ? `${matches}.${caveat}` : "";
+      if (isChanged) table.closest("details")?.setAttribute("open", "");
     }
 
-    function offerAll() {
+    function fillLists() {
       for (const list of controls.slice(1)) {
         const { value } = list;
-        offer(list, rows);
+        fillList(list, rows);
         list.value = value;
       }
     }
 
-    const { show, change } = addressView(prefix, controls, draw);
+    const { show, change } = keepInAddress(prefix, controls, draw);
     for (const heading of headings) {
       const reverse = () => (heading.ariaSort === "ascending" ? "descending" : "");
       addSortButton(heading, () => change({ sort: String(heading.cellIndex), order: reverse(), rows: "" }));
     }
-    offerAll();
+    fillLists();
     if (controls.length) {
       const tools = frame.previousElementSibling ?? make("div", { className: "bp-tools" });
       tools.prepend(...controls, status);
@@ -192,7 +188,7 @@
     }
     if (paged) frame.after(more);
     // The address may name a status that only another page has.
-    if (paged && location.search.includes(prefix)) await (loading = loadOtherPages().then(offerAll));
+    if (paged && location.search.includes(prefix)) await (loading = loadOtherPages().then(fillLists));
     show();
   }
 

@@ -1,13 +1,14 @@
 // Hashes files in the browser, and compares them with the manifest as it is now.
+// It uses nothing from site.js, so that it still works where that is the damaged file.
 (() => {
   "use strict";
 
   const AT_ONCE = 6;
   const SHOWN = 200;
-  const FEW = 20;
+  const UNFOLDED_UP_TO = 20;
   const UNLISTED = /^(manifest\.json(\.minisig)?|SHA256SUMS|B3SUMS|verify\.html)$/;
   const SUM_FILES = { SHA256SUMS: "sha256", B3SUMS: "blake3" };
-  const LONGEST_PAUSE = 300;
+  const LONGEST_RETRY_SECONDS = 300;
   // What Hugging Face Spaces and Netlify's Pretty URLs leave in a page. Only `benchpub verify` undoes them.
   const REWRITTEN = /<script>window\.huggingface=|<a [^<>]*href='\//;
   const fromDisk = location.protocol === "file:";
@@ -17,9 +18,9 @@
   const bytesOf = async (source) => new Uint8Array(await source.arrayBuffer());
   const textOf = (bytes) => new TextDecoder().decode(bytes);
   const count = (n) => n.toLocaleString("en");
-  const bad = (name, state, detail, hash) => ({ name, good: false, state, detail, hash });
+  const failure = (name, state, detail, hash) => ({ name, good: false, state, detail, hash });
 
-  class Unread extends Error {
+  class ReadError extends Error {
     constructor(state, detail) {
       super(detail);
       this.state = state;
@@ -31,21 +32,21 @@
     const address = path.split("/").map(encodeURIComponent).join("/");
     const response = await fetch(address, { cache: "no-store" });
     const { ok, status, headers } = response;
-    // A host may give its page for absent files that status even when it is asked for by name.
+    // A host may answer 404 for its own 404.html.
     if (ok || (status === 404 && path === "404.html")) return bytesOf(response);
     const asked = headers.get("Retry-After") ?? "1";
     const seconds = /^\d+$/.test(asked) ? Number(asked) : (Date.parse(asked) - Date.now()) / 1000;
-    if ([429, 503].includes(status) && attempts > 1 && seconds <= LONGEST_PAUSE) {
+    if ([429, 503].includes(status) && attempts > 1 && seconds <= LONGEST_RETRY_SECONDS) {
       await new Promise((done) => setTimeout(done, seconds * 1000));
       return fromServer(path, attempts - 1);
     }
-    throw new Unread([404, 410].includes(status) ? "Missing" : "Not checked", `(HTTP ${status})`);
+    throw new ReadError([404, 410].includes(status) ? "Missing" : "Not checked", `(HTTP ${status})`);
   }
 
   function fromFolder(files) {
     const byPath = new Map(Array.from(files, (file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file]));
     return async (path) => {
-      if (!byPath.has(path)) throw new Unread("Missing", "");
+      if (!byPath.has(path)) throw new ReadError("Missing", "");
       return bytesOf(byPath.get(path));
     };
   }
@@ -55,7 +56,7 @@
       const bytes = await source("manifest.json"), { files } = JSON.parse(textOf(bytes));
       if (files.length) return { files, hash: await sha256(bytes) };
     } catch {
-      // Whatever went wrong, there is no list.
+      // Every failure gets the message below.
     }
     throw new Error("the report's list of hashes, manifest.json, is missing or damaged");
   }
@@ -95,13 +96,13 @@
     if (hash === expected) return { name, good: true, state: "Intact", detail: name === path ? "" : `is ${path}`, hash };
     if (path.endsWith(".html") && REWRITTEN.test(textOf(bytes))) {
       const cause = "Hugging Face Spaces and Netlify's Pretty URLs rewrite pages in this way";
-      return bad(name, "Not confirmed", `differs. ${cause}: use benchpub verify to learn if more was changed`, hash);
+      return failure(name, "Not confirmed", `differs. ${cause}: use benchpub verify to learn if more was changed`, hash);
     }
     const converted = [await sha256(withLf(bytes)), await sha256(withCrlf(bytes))].includes(expected);
-    return bad(name, "Changed", `differs from the published ${path}${converted ? " only in its line endings" : ""}`, hash);
+    return failure(name, "Changed", `differs from the published ${path}${converted ? " only in its line endings" : ""}`, hash);
   }
 
-  // By its hash first, since a download may have been renamed.
+  // Finds which published file this is. The hash counts before the name, since a download may have been renamed.
   async function identify(file, known) {
     const bytes = await bytesOf(file), hash = await sha256(bytes);
     const same = ([, expected]) => expected === hash;
@@ -109,17 +110,17 @@
     const named = known.filter(([path]) => `/${path}`.endsWith(`/${original}`));
     const match = named.find(same) ?? known.find(same) ?? (named.length === 1 ? named[0] : null);
     if (match) return compare(file.name, bytes, ...match);
-    if (UNLISTED.test(original)) return bad(file.name, "Not checked", "is made after this page's lists: use benchpub verify", hash);
-    return bad(file.name, "No match", "has a hash that is not in this report's lists", hash);
+    if (UNLISTED.test(original)) return failure(file.name, "Not checked", "is made after this page's lists: use benchpub verify", hash);
+    return failure(file.name, "No match", "has a hash that is not in this report's lists", hash);
   }
 
-  // Each sum file repeats the manifest's hashes and adds its own, of which a browser can work out only the SHA-256.
-  async function compareSums(name, bytes, manifest) {
+  // A sum file has the manifest's hashes and one of the manifest itself, which a browser can check only for SHA-256.
+  function compareSums(name, bytes, manifest) {
     const lines = textOf(bytes).split("\n").filter(Boolean), stated = new Set(lines);
     const agrees = lines.length === manifest.files.length + 1
       && manifest.files.every((file) => stated.has(`${file[SUM_FILES[name]]}  ${file.path}`))
       && (name !== "SHA256SUMS" || stated.has(`${manifest.hash}  manifest.json`));
-    return agrees ? { name, good: true, state: "Intact", detail: "" } : bad(name, "Changed", "does not agree with manifest.json");
+    return agrees ? { name, good: true, state: "Intact", detail: "" } : failure(name, "Changed", "does not agree with manifest.json");
   }
 
   // A plan holds the items to check, how to check one, and what to do at the end.
@@ -134,7 +135,7 @@
           const bytes = await source(path);
           return await (Object.hasOwn(SUM_FILES, path) ? compareSums(path, bytes, manifest) : compare(path, bytes, path, expected));
         } catch (error) {
-          return error instanceof Unread ? bad(path, error.state, error.message) : bad(path, "Not checked", "could not be read");
+          return error instanceof ReadError ? failure(path, error.state, error.message) : failure(path, "Not checked", "could not be read");
         }
       },
       async finish() {
@@ -167,12 +168,12 @@
   }
 
   // Only the results that will be shown are kept, and progress is drawn a few times a second.
-  async function checkAll({ items, check }, goesOn, show) {
+  async function checkAll({ items, check }, isRunning, show) {
     const tally = { checked: 0, failed: 0, failures: [], passes: [] };
     const timer = setInterval(() => show(tally), 250);
     let next = 0;
     await Promise.all(Array.from({ length: AT_ONCE }, async () => {
-      while (next < items.length && goesOn()) {
+      while (next < items.length && isRunning()) {
         const result = await check(items[next++]), kept = result.good ? tally.passes : tally.failures;
         tally.checked++;
         if (!result.good) tally.failed++;
@@ -190,7 +191,7 @@
     };
     const shown = failures.length ? [list(failures)] : [];
     if (failed > SHOWN) shown.push(element("p", "", `These are the first ${SHOWN}. benchpub verify --json lists them all.`));
-    if (checked <= FEW) return [...shown, list(passes)];
+    if (checked <= UNFOLDED_UP_TO) return [...shown, list(passes)];
     const folded = document.createElement("details");
     const title = checked - failed > SHOWN ? `The first ${SHOWN} intact files` : "The intact files";
     folded.append(element("summary", "", title), list(passes));

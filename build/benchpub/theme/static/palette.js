@@ -1,4 +1,4 @@
-// The palette follows the system until the reader picks the other one.
+// Sets the light or dark palette, which follows the system until the reader picks the other one.
 (() => {
   const KEY = "benchpub-palette";
   const root = document.documentElement;

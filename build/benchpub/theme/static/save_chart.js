@@ -2,13 +2,7 @@
 // so the drawing comes from a script that holds the same text.
 (() => {
   const PNG_SCALE = 2;
-  const REVOKE_AFTER_MS = 60_000;
-
-  const drawing = (link) => new Promise((resolve, onerror) => {
-    const script = Object.assign(document.createElement("script"), { src: `${link.href}.js`, onerror });
-    script.onload = () => resolve(script.benchpubData);
-    document.head.append(script);
-  });
+  const { loadScript, saveFile } = window.benchpub;
 
   async function png(svg) {
     const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
@@ -18,12 +12,6 @@
     return canvas.convertToBlob();
   }
 
-  function save(blob, download) {
-    const href = URL.createObjectURL(blob);
-    Object.assign(document.createElement("a"), { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
-  }
-
   addEventListener("click", async (event) => {
     const control = event.target.closest(".bp-chart-save :is(a, button)");
     if (!control) return;
@@ -31,9 +19,9 @@
     const [link, status] = ["a", "[role=status]"].map((part) => control.parentNode.querySelector(part));
     status.textContent = "";
     try {
-      const svg = await drawing(link);
-      if (control === link) save(new Blob([svg], { type: "image/svg+xml" }), link.download);
-      else save(await png(svg), link.download.replace(/svg$/, "png"));
+      const svg = (await loadScript(`${link.href}.js`)).benchpubData;
+      if (control === link) saveFile(new Blob([svg], { type: "image/svg+xml" }), link.download);
+      else saveFile(await png(svg), link.download.replace(/svg$/, "png"));
     } catch {
       status.textContent = "The chart could not be saved.";
     }

@@ -1,19 +1,15 @@
-// Search over the site's index, which is loaded when the reader first types. Its text is only ever set as text.
+// Searches the site's index, which is loaded when the reader first types. Its text is only ever set as text.
 (() => {
+  const { make, loadScript, escapeRegExp, withCommas } = window.benchpub;
   const SHOWN = 50;
   const EXCERPT = 160;
   const siteRoot = new URL("..", document.currentScript.src);
+  // Drops accents and case, and makes all apostrophes alike.
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’ʼ]/g, "'").toLowerCase();
   // What writers put between the parts of a name, or leave out: GPT-5.5, GPT 5.5 and gpt5.5 are one name.
   const GAP = String.raw`[\s\p{Pd}_/·"“”]`;
   const PARTS = new RegExp(String.raw`${GAP}+|(?<=\p{L})(?=\d)`, "u");
   const loading = {};
-
-  function element(name, properties, ...children) {
-    const made = Object.assign(document.createElement(name), properties);
-    made.append(...children);
-    return made;
-  }
 
   const prepared = (location, title, text, page) => (
     { location, title, text, page, foldedTitle: fold(title), foldedText: fold(text) }
@@ -41,24 +37,21 @@
     });
   }
 
-  // Gives nothing if the file does not load, and tries again the next time.
+  // Loads a part of the index once. One that fails gives nothing, and is tried again the next time.
   function load(file, read) {
-    loading[file] ??= new Promise((resolve, onerror) => {
-      const src = new URL(`search/${file}.js`, siteRoot);
-      document.head.append(element("script", { src, onerror, onload: () => resolve(read()) }));
-    }).catch(() => void delete loading[file]);
+    loading[file] ??= loadScript(new URL(`search/${file}.js`, siteRoot)).then(read).catch(() => void delete loading[file]);
     return loading[file];
   }
 
   // Gives the source of a pattern that finds some words in their order, or "" if there is nothing to find.
   function pattern(words) {
-    const parts = words.split(PARTS).filter(Boolean).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const parts = words.split(PARTS).filter(Boolean).map(escapeRegExp);
     // Two numbers stay apart, so that "5 5" does not find 55.
     const gap = (at) => GAP + (/\d$/.test(parts[at - 1]) && /^\d/.test(parts[at]) ? "+" : "*");
     return parts.map((part, at) => (at ? gap(at) : "") + part).join("");
   }
 
-  // A term is a word, or a phrase in quotes.
+  // Turns what was typed into patterns. A term is a word, or a phrase in quotes.
   function parsed(typed) {
     const folded = fold(typed), all = pattern(folded);
     const terms = (folded.match(/["“”][^"“”]*["“”]?|[^\s"“”]+/g) ?? []).map(pattern).filter(Boolean);
@@ -70,27 +63,27 @@
     };
   }
 
-  // Every term must occur. Titles count for more than text, and the terms in their order for more again.
+  // Scores a match, or gives 0 unless every term occurs. Titles count for more than text, as do terms in order.
   function score({ foldedTitle: title, foldedText: text, page }, { terms, phrase, whole }) {
     if (!terms.length || !terms.every((term) => term.test(title) || term.test(text))) return 0;
     const inTitle = terms.filter((term) => term.test(title)).length / terms.length;
     return 1 + 4 * inTitle + 8 * whole.test(title) + 2 * phrase.test(title) + phrase.test(text) + !page / 2;
   }
 
-  // The best match comes first, and of equal ones the earlier.
+  // Lists the matches, best first. Equal ones keep the order of the index.
   function matches(docs, query) {
     const scored = docs.map((doc) => [score(doc, query), doc]).filter(([points]) => points);
     return scored.sort(([a], [b]) => b - a).map(([, doc]) => doc);
   }
 
-  // Folding can change a text's length, so each folded character remembers where it came from.
+  // Wraps each match in <mark>. Folding can change a text's length, so `origins` maps the positions back.
   function marked(text, { any }) {
     const letters = Array.from(text), folded = letters.map(fold);
     const origins = [...folded.flatMap((part, at) => Array(part.length).fill(at)), letters.length];
     const found = [...folded.join("").matchAll(any)];
     const cuts = [0, ...found.flatMap(({ 0: { length }, index }) => [origins[index], origins[index + length]])];
     const parts = cuts.map((cut, at) => letters.slice(cut, cuts[at + 1]).join(""));
-    return parts.map((part, at) => (at % 2 ? element("mark", {}, part) : part));
+    return parts.map((part, at) => (at % 2 ? make("mark", {}, part) : part));
   }
 
   function excerpt({ text, foldedText }, { terms }) {
@@ -101,24 +94,24 @@
 
   function result(doc, query) {
     const parts = [
-      element("strong", {}, ...marked(doc.title, query)),
-      element("small", {}, doc.page ?? ""),
-      element("span", {}, ...marked(excerpt(doc, query), query)),
+      make("strong", {}, ...marked(doc.title, query)),
+      make("small", {}, doc.page ?? ""),
+      make("span", {}, ...marked(excerpt(doc, query), query)),
     ];
-    return element("li", {}, element("a", { href: new URL(doc.location, siteRoot) }, ...parts));
+    return make("li", {}, make("a", { href: new URL(doc.location, siteRoot) }, ...parts));
   }
 
-  function tally(count) {
-    if (count > SHOWN) return `The first ${SHOWN} of ${count.toLocaleString("en")} results`;
+  function resultCount(count) {
+    if (count > SHOWN) return `The first ${SHOWN} of ${withCommas(count)} results`;
     return count === 1 ? "1 result" : `${count || "No"} results`;
   }
 
   addEventListener("DOMContentLoaded", () => {
     const box = document.querySelector(".bp-search");
     const input = box.querySelector("input");
-    const status = element("p", { role: "status" });
-    const list = element("ol", { className: "md-search-result__list" });
-    const panel = box.appendChild(element("div", { className: "bp-results", hidden: true }, status, list));
+    const status = make("p", { role: "status" });
+    const list = make("ol", { className: "md-search-result__list" });
+    const panel = box.appendChild(make("div", { className: "bp-results", hidden: true }, status, list));
 
     let pages, runs, checks;
 
@@ -126,7 +119,7 @@
       const query = parsed(input.value);
       const found = matches([pages, runs, checks].flatMap((docs) => docs ?? []), query);
       const focused = list.querySelector("a:focus")?.href;
-      status.textContent = pages ? tally(found.length) : "The search index could not be loaded.";
+      status.textContent = pages ? resultCount(found.length) : "The search index could not be loaded.";
       list.replaceChildren(...found.slice(0, SHOWN).map((doc) => result(doc, query)));
       [...list.querySelectorAll("a")].find((link) => link.href === focused)?.focus();
     }

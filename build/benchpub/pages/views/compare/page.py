@@ -19,6 +19,8 @@ from benchpub.pages.views.compare.sides import Sides
 from benchpub.study.output import Output
 
 LISTED = 10
+SCRIPTS = ("compare_numbers.js", "compare_checks.js", "compare.js")
+"""Each needs those before it."""
 
 
 def compare_link(group: Group, a: str | None = None, b: str | None = None) -> str | None:
@@ -71,7 +73,7 @@ def _page(sides: Sides, path: str) -> Page:
         f"Any two {group.noun}s or runs: their scores, their costs, and their verdicts on each check."
     )
     under = paths.experiment_page(group.experiment.id)
-    return Page(path, title, body, description, scripts=("compare.js",), under=under)
+    return Page(path, title, body, description, scripts=SCRIPTS, under=under)
 
 
 def _against_the_first(offered: Sides) -> Iterator[Comparison]:
