@@ -8,14 +8,14 @@ from benchpub.pages.labels import demonstration_note, experiment_title
 from benchpub.pages.materials import download_name, material_path
 from benchpub.pages.page import Heading, Page, SearchEntry
 from benchpub.pages.showcase.sandbox import PERMISSIONS, sandbox_page
-from benchpub.pages.showcase.scenes import SceneView, ShotPair, pairs_of
+from benchpub.pages.showcase.scenes import PicturePair, SceneView, pairs_of
 from benchpub.pages.showcase.thumbnails import thumbnail_outputs, thumbnail_path
 from benchpub.pages.templating import render
 from benchpub.study.experiment import Experiment
 from benchpub.study.loaded import Study, StudyFile
 from benchpub.study.output import Output
 
-PAIRS_A_PAGE = 48
+PAIRS_PER_PAGE = 48
 SANDBOX = "live.html"
 LIVE = Heading(2, "live-reference", "Live reference")
 HASHES = Heading(2, "image-hashes", "Image hashes")
@@ -27,7 +27,7 @@ def showcase_outputs(study: Study, experiment: Experiment) -> Iterator[Page | Ou
     folder = paths.experiment_folder(experiment.id)
     pairs = pairs_of(study, experiment.showcase)
     reference = study.files.get(experiment.showcase.reference or "")
-    parts = [pairs[start : start + PAIRS_A_PAGE] for start in range(0, len(pairs) or 1, PAIRS_A_PAGE)]
+    parts = [pairs[start : start + PAIRS_PER_PAGE] for start in range(0, len(pairs) or 1, PAIRS_PER_PAGE)]
     for number, part in enumerate(parts, 1):
         yield _page(experiment, part, reference if number == 1 else None, number, len(parts))
     yield from thumbnail_outputs((picture.file for pair in pairs for picture in pair.pictures), experiment.id)
@@ -37,7 +37,7 @@ def showcase_outputs(study: Study, experiment: Experiment) -> Iterator[Page | Ou
 
 
 def _page(
-    experiment: Experiment, pairs: Sequence[ShotPair], reference: StudyFile | None, number: int, count: int
+    experiment: Experiment, pairs: Sequence[PicturePair], reference: StudyFile | None, number: int, count: int
 ) -> Page:
     first = paths.showcase_page(experiment.id)
     pages = [first, *(first.replace("/showcase.html", f"/showcase-{n}.html") for n in range(2, count + 1))]
@@ -63,7 +63,7 @@ def _page(
     )
     headings = [Heading(2, scene.anchor, scene.title) for scene, _ in scenes]
     headings += [LIVE] * bool(reference) + [HASHES] * bool(pairs)
-    search = (SearchEntry(title, experiment.summary or ""), *(_entry(*scene) for scene in scenes))
+    search = (SearchEntry(title, experiment.summary or ""), *(_search_entry(*scene) for scene in scenes))
     return Page(
         pages[number - 1],
         title,
@@ -76,5 +76,5 @@ def _page(
     )
 
 
-def _entry(scene: SceneView, pairs: Sequence[ShotPair]) -> SearchEntry:
+def _search_entry(scene: SceneView, pairs: Sequence[PicturePair]) -> SearchEntry:
     return SearchEntry(scene.title, ", ".join(pair.pictures[-1].label for pair in pairs), scene.anchor)

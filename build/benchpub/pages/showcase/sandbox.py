@@ -1,4 +1,4 @@
-"""Makes the page that runs a supplied reference, kept from the site, its storage and the network.
+"""Makes the page that runs a supplied reference, with no access to the site, its storage or the network.
 
 The reference is never a page of its own, which anyone could open outside a frame. It is the `srcdoc` of a
 sandboxed frame, so it has no origin, and it inherits the wrapper's policy, which names no address at all.

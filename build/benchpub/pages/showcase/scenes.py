@@ -22,7 +22,9 @@ class SceneView(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shot:
+class Picture:
+    """Holds a screenshot with its file, and the label and link of its caption."""
+
     shot: Screenshot
     scene: SceneView
     label: str
@@ -40,26 +42,26 @@ class Shot:
         return height > width and (width < 800 or 1.7 < height / width < 2.3)
 
 
-class ShotPair(NamedTuple):
+class PicturePair(NamedTuple):
     scene: SceneView
-    pictures: tuple[Shot, ...]
+    pictures: tuple[Picture, ...]
     """The reference and then the screenshot, or one alone where the scene lacks the other."""
 
 
-def pairs_of(study: Study, showcase: Showcase) -> list[ShotPair]:
-    scenes = {shot.scene: _view(Scene(id=shot.scene)) for shot in showcase.screenshots}
-    declared = {scene.id: _view(scene) for scene in showcase.scenes}
-    by_scene: dict[SceneView, list[Shot]] = {view: [] for view in declared.values()}
+def pairs_of(study: Study, showcase: Showcase) -> list[PicturePair]:
+    scenes = {shot.scene: _scene_view(Scene(id=shot.scene)) for shot in showcase.screenshots}
+    declared = {scene.id: _scene_view(scene) for scene in showcase.scenes}
+    by_scene: dict[SceneView, list[Picture]] = {view: [] for view in declared.values()}
     for picture in _pictures(study, showcase.screenshots, scenes | declared):
         by_scene.setdefault(picture.scene, []).append(picture)
     return [pair for scene, pictures in by_scene.items() for pair in _paired(scene, pictures)]
 
 
-def _view(scene: Scene) -> SceneView:
+def _scene_view(scene: Scene) -> SceneView:
     return SceneView(f"scene-{paths.slug(scene.id)}", scene.title or title_from(scene.id))
 
 
-def _pictures(study: Study, shots: Sequence[Screenshot], scenes: dict[str, SceneView]) -> Iterator[Shot]:
+def _pictures(study: Study, shots: Sequence[Screenshot], scenes: dict[str, SceneView]) -> Iterator[Picture]:
     table, wanted = study.tables["runs"].data, [shot.run for shot in shots if shot.run]
     rows = table.filter(pc.is_in(table["run"], pa.array(wanted))).to_pylist() if wanted else []
     runs = {row["run"]: row for row in rows}
@@ -68,11 +70,13 @@ def _pictures(study: Study, shots: Sequence[Screenshot], scenes: dict[str, Scene
             run = runs.get(shot.run)
             label = shot.setting or (setting_name(study.config, run) if run else shot.run) or REFERENCE
             run_page = paths.run_page(run["experiment"], run["run"]) if run else None
-            yield Shot(shot, scenes[shot.scene], label, run_page, file)
+            yield Picture(shot, scenes[shot.scene], label, run_page, file)
 
 
-def _paired(scene: SceneView, pictures: Sequence[Shot]) -> list[ShotPair]:
+def _paired(scene: SceneView, pictures: Sequence[Picture]) -> list[PicturePair]:
     references = [picture for picture in pictures if picture.is_reference]
-    pairs = [ShotPair(scene, (*references[:1], picture)) for picture in pictures if not picture.is_reference]
+    pairs = [
+        PicturePair(scene, (*references[:1], picture)) for picture in pictures if not picture.is_reference
+    ]
     unpaired = references[1:] if pairs else references
-    return pairs + [ShotPair(scene, (picture,)) for picture in unpaired]
+    return pairs + [PicturePair(scene, (picture,)) for picture in unpaired]

@@ -9,23 +9,25 @@ from benchpub.pages.paths import slug
 from benchpub.study.loaded import StudyFile
 from benchpub.study.output import Output
 
-LIGHT_BYTES = 200_000
+LARGEST_UNSCALED_BYTES = 200_000
 # Wide enough for the slider, which fills the page's column.
-LARGEST = (1000, 4000)
+LARGEST_PIXELS = (1000, 4000)
 
 
 def thumbnail_path(file: StudyFile, experiment: str) -> str:
-    if file.digest.size <= LIGHT_BYTES:
+    if file.digest.size <= LARGEST_UNSCALED_BYTES:
         return material_path(file)
     return f"thumbnails/{slug(experiment)}/{file.digest.sha256[:16]}.webp"
 
 
 def thumbnail_outputs(files: Iterable[StudyFile], experiment: str) -> Iterator[Output]:
-    heavy = {thumbnail_path(file, experiment): file for file in files if file.digest.size > LIGHT_BYTES}
-    # Pillow lets go of the interpreter while it decodes and encodes. Few threads keep few images in memory.
+    large = {
+        thumbnail_path(file, experiment): file for file in files if file.digest.size > LARGEST_UNSCALED_BYTES
+    }
+    # Pillow releases the GIL while it decodes and encodes. Few threads keep few images in memory.
     with ThreadPoolExecutor(4) as pool:
-        scaled = list(pool.map(_scaled, heavy.values()))
-    for (path, file), data in zip(heavy.items(), scaled, strict=True):
+        scaled = list(pool.map(_scaled, large.values()))
+    for (path, file), data in zip(large.items(), scaled, strict=True):
         yield Output(path, data, {"thumbnail_of": material_path(file)})
 
 
@@ -34,6 +36,6 @@ def _scaled(file: StudyFile) -> bytes:
 
     with Image.open(BytesIO(file.data)) as original:
         image = ImageOps.exif_transpose(original).convert("RGBA" if original.has_transparency_data else "RGB")
-    image.thumbnail(LARGEST)
+    image.thumbnail(LARGEST_PIXELS)
     image.save(encoded := BytesIO(), "WEBP", quality=80, method=1)
     return encoded.getvalue()

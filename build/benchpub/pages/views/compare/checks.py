@@ -19,20 +19,22 @@ MOST_VALUES = 50_000
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 _PASS_OR_FAIL = bytes([Outcome.PASS, Outcome.FAIL])
 _NOT_PASSED = (Outcome.FAIL, Outcome.BLOCKED, Outcome.UNTESTED, Outcome.WAIVED)
-_CHECKS_AN_EDGE = 40
-"""The position of an edge takes no more room than so many checks do in hexadecimal."""
+_CHECKS_PER_EDGE = 40
+"""Writing an edge's position takes at most the room that so many checks take in hexadecimal."""
 
-Written = str | tuple[int, ...]
+WrittenSet = str | tuple[int, ...]
 
 
-class Passed(NamedTuple):
-    """Describes a side on one rubric. The script reads these by position."""
+class RubricResult(NamedTuple):
+    """Describes a side on one rubric. compare_checks.js reads the fields by position."""
 
-    always: Written
-    sometimes: Written
+    always: WrittenSet
+    """The checks that passed in every run and trial."""
+    sometimes: WrittenSet
+    """Those that passed in only some."""
     passed_set: int | None
     """An id that is equal for sides with the same result on every check."""
-    others: tuple[tuple[str, Written], ...]
+    others: tuple[tuple[str, WrittenSet], ...]
     """Each other verdict with its checks. A check that only ever failed is in no set."""
     values: tuple[tuple[int, str], ...]
     """By position, what the side earned on each check where a verdict does not tell it."""
@@ -46,28 +48,29 @@ class CheckResults:
         self.too_many_values = {
             name for name in self._rubrics if _value_count(group.runs, name) > MOST_VALUES
         }
-        self._places: dict[tuple[Passed | None, ...], int] = {}
+        self._places: dict[tuple[RubricResult | None, ...], int] = {}
         self._by_scores: dict[tuple[int, ...], int] = {}
         self._passed_sets: dict[object, int] = {}
 
     def place_of(self, runs: Sequence[Run]) -> int:
+        """Give the place in `table()` of what these runs did on each rubric."""
         cards = (run.finals.get(rubric) for run in runs for rubric in self._rubrics)
         key = tuple([id(card and card.score) for card in cards])
         if key not in self._by_scores:
-            found = tuple(self._passed(runs, rubric) for rubric in self._rubrics)
+            found = tuple(self._result(runs, rubric) for rubric in self._rubrics)
             self._by_scores[key] = self._places.setdefault(found, len(self._places))
         return self._by_scores[key]
 
     def table(self) -> list[list[tuple[object, ...] | None]]:
         return [[passed and tuple(passed) for passed in found] for found in self._places]
 
-    def _passed(self, runs: Sequence[Run], rubric: str) -> Passed | None:
+    def _result(self, runs: Sequence[Run], rubric: str) -> RubricResult | None:
         if not runs or not (coverage := coverage_of(runs, rubric)):
             return None
         ids, passed_set = self._passed_sets, coverage.passed_set
-        return Passed(
-            _bits(coverage.always),
-            _bits(coverage.ever ^ coverage.always),
+        return RubricResult(
+            _written_set(coverage.always),
+            _written_set(coverage.ever ^ coverage.always),
             None if passed_set is None else ids.setdefault(passed_set, len(ids)),
             _other_verdicts({run.finals[rubric].score.outcomes or b"" for run in runs}, coverage),
             () if rubric in self.too_many_values else _values([run.finals[rubric].score for run in runs]),
@@ -93,7 +96,8 @@ def _values(scores: Sequence[Score]) -> tuple[tuple[int, str], ...]:
     return tuple((at, written(at)) for at in sorted(set().union(*own)))
 
 
-def _other_verdicts(results: set[bytes], coverage: Coverage) -> tuple[tuple[str, Written], ...]:
+def _other_verdicts(results: set[bytes], coverage: Coverage) -> tuple[tuple[str, WrittenSet], ...]:
+    """List the checks that never passed by their verdicts, unless all verdicts are pass or fail."""
     if not any(outcomes.translate(None, _PASS_OR_FAIL) for outcomes in results):
         return ()
     failed, *others = (
@@ -101,17 +105,20 @@ def _other_verdicts(results: set[bytes], coverage: Coverage) -> tuple[tuple[str,
         for outcome in _NOT_PASSED
     )
     sets = (failed & reduce(or_, others), *others)
-    return tuple((one.label, _bits(checks)) for one, checks in zip(_NOT_PASSED, sets, strict=True) if checks)
+    return tuple(
+        (one.label, _written_set(checks)) for one, checks in zip(_NOT_PASSED, sets, strict=True) if checks
+    )
 
 
-def _bits(checks: CheckSet) -> Written:
+def _written_set(checks: CheckSet) -> WrittenSet:
     """Write a set of checks in hexadecimal, with a bit for each check, or by its edges if that is shorter.
 
     An edge is a position at which a stretch of members starts or stops. Runs on disjoint tasks have few.
     """
     if not checks:
         return "0"
+    # A CheckSet has a byte for each check.
     edges = checks ^ (checks << 8)
-    if edges.bit_count() * _CHECKS_AN_EDGE < checks.bit_length() // 8:
+    if edges.bit_count() * _CHECKS_PER_EDGE < checks.bit_length() // 8:
         return tuple(positions(edges))
     return f"{int(checks.to_bytes(checks.bit_length() // 8 + 1).translate(_DIGITS), 2):x}"

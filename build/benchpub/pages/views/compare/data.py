@@ -1,7 +1,7 @@
 """Prepares what the compare page's script needs to know, so that it holds no rule of its own.
 
-Each side comes with its exact mean, its rank and its checks. Verdicts and their wording come as
-tables, which are filled by putting one case of each kind to the method.
+Each side comes with its exact mean, its rank and its checks. There are too many pairs of sides to judge each,
+so sides are sorted into kinds, and the method judges one example of each pair of kinds.
 """
 
 from collections.abc import Hashable, Iterator
@@ -33,7 +33,7 @@ _STATES: dict[str, dict[str, Any]] = {
 
 
 class ComparedSide(NamedTuple):
-    """Describes a setting or a run. The script reads these by position."""
+    """Describes a setting or a run. compare.js reads the fields by position."""
 
     name: str
     mean: str | None
@@ -42,7 +42,7 @@ class ComparedSide(NamedTuple):
     kind: int | None
     """Its row and column in the table of cost verdicts; None without a mean."""
     passes: int
-    """Its place in the list of what was passed."""
+    """Its place in `CheckResults.table()`."""
     corrections: int | None
     about: str
     """A setting's n, or a run's setting."""
@@ -54,8 +54,8 @@ class ComparedSide(NamedTuple):
     page: str | None = None
 
 
-class _Cases:
-    """Numbers the distinct cases, which are far fewer than the runs."""
+class _SideWriter:
+    """Describes settings and runs, and keeps one example of each kind of cost."""
 
     def __init__(self, sides: Sides) -> None:
         self.sides, self.group = sides, sides.group
@@ -72,7 +72,7 @@ class _Cases:
         # What a rejected setting passed is a fact, though its cost does not count.
         runs = summary.counted or summary.attempted
         about = f"n = {cost.n or len(runs):,}"
-        side = ComparedSide(
+        return ComparedSide(
             summary.name,
             mean,
             str(cost),
@@ -82,8 +82,9 @@ class _Cases:
             about,
             cost.unknown_reason,
             row and str(row.value),
+            rank=row and row.rank,
+            note=(row or summary).left_out.note,
         )
-        return side._replace(rank=row and row.rank, note=(row or summary).left_out.note)
 
     def run(self, run: Run) -> ComparedSide:
         cost, mean, kind, why = run.cost, None, None, None
@@ -119,6 +120,7 @@ class _Cases:
         return Summary(run.id, self.group.unit, (run,))
 
     def _kind(self, summary: Summary) -> int:
+        """Number a side by all that decides whether, and with which caveat, its cost can be compared."""
         paired = self.group.comparable(summary, self.group.settings[0])
         key = (summary.cost.complete, summary.cost.at_least, summary.cost.value.estimated, paired)
         if key not in self._kinds:
@@ -128,21 +130,21 @@ class _Cases:
 
 
 def compare_data(sides: Sides) -> dict[str, object]:
-    group, cases = sides.group, _Cases(sides)
+    group, writer = sides.group, _SideWriter(sides)
     deciding = deciding_rubrics(group.scorings)
     return {
-        "settings": [tuple(cases.setting(summary)) for summary in sides.settings],
-        "runs": [tuple(cases.run(run)) for run in sides.runs],
+        "settings": [tuple(writer.setting(summary)) for summary in sides.settings],
+        "runs": [tuple(writer.run(run)) for run in sides.runs],
         "noun": group.noun,
         "ownRuns": len(group.runs),
         "repeats": _repeats(sides),
-        "passes": cases.results.table(),
+        "passes": writer.results.table(),
         "rubrics": [
-            _rubric(scoring, scoring.rubric.id in deciding, cases.results) for scoring in group.scorings
+            _rubric(scoring, scoring.rubric.id in deciding, writer.results) for scoring in group.scorings
         ],
         "score": _score(sides),
         "hasCosts": group.has_costs,
-        "costVerdicts": [[_cost_verdict(group, a, b) for b in cases.examples] for a in cases.examples],
+        "costVerdicts": [[_cost_verdict(group, a, b) for b in writer.examples] for a in writer.examples],
         "unlikeReasons": dict(_unlike_reasons(group)),
         "unit": group.unit,
         "oneUnit": group.cost.unit.show(Fraction(1)),
@@ -188,6 +190,7 @@ def _rubric(scoring: Scoring, decides: bool, results: CheckResults) -> dict[str,
 
 
 def _cost_verdict(group: Group, one: Summary, other: Summary) -> dict[str, object] | None:
+    """Say whether two costs may be subtracted, and with which caveat. None forbids comparing them."""
     if not group.comparable(one, other):
         return None
     comparison = group.compare(group.cost, one, other)

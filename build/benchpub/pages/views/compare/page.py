@@ -56,7 +56,7 @@ def _state(a: str | None, b: str | None) -> str:
 
 
 def _page(sides: Sides, path: str) -> Page:
-    group, listed = sides.group, list(islice(_against_the_first(sides), LISTED + 1))
+    group, listed = sides.group, list(islice(_ready_made(sides), LISTED + 1))
     body = render(
         "compare.html",
         group=group,
@@ -76,7 +76,7 @@ def _page(sides: Sides, path: str) -> Page:
     return Page(path, title, body, description, scripts=SCRIPTS, under=under)
 
 
-def _against_the_first(offered: Sides) -> Iterator[Comparison]:
+def _ready_made(offered: Sides) -> Iterator[Comparison]:
     """Compare the cheapest setting with each other one or, where there is only one setting, its runs."""
     group, sides = offered.group, offered.settings
     if len(sides) == 1:

@@ -48,6 +48,7 @@ class Sides:
         return repeated_runs(self.group, self._experiment_runs)
 
     def _on_basis(self, summary: Summary) -> Summary:
+        """Give the setting with only the runs that its score covers, charged for the score's tries."""
         if row := self.standing(summary):
             return row.summary
         if self.tries == 1:
@@ -56,6 +57,7 @@ class Sides:
 
     @property
     def no_basis(self) -> str:
+        """Why a setting without a score has no cost, where the score allows several tries."""
         return f"It has no score, and so no cost for {self.tries:,} tries"
 
 
