@@ -87,3 +87,87 @@ def test_a_bad_call_and_a_broken_link_are_reported_together(tmp_path):
     output = cli("check", study(tmp_path, "{{ nothing() }} [gone](gone.md)"), code=1).output
     assert "There is no call nothing" in output
     assert "leads to no file" in output
+
+
+def shown(root, text, config, **tables):
+    """Build a page of prose, check that it can be derived again, and give its words."""
+    site = build(write_study(root, config, {"site_src/note.md": f"# Note\n\n{text}\n"}, **tables))
+    cli("verify", site, "--recompute")
+    return page_text(site / "note.html")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("table()", "Write table(name, experiment, cohort, measure)"),
+        ('chart("rates", 3)', "chart: experiment: Input should be"),
+        ('mean_cost("app", cohort="one", cohort="two")', "an argument is named twice"),
+        ('points("app", "one", rubric="")', "Unknown rubric"),
+    ],
+)
+def test_a_mistake_in_the_arguments_is_named_in_the_authors_terms(tmp_path, call, message):
+    assert message in cli("check", study(tmp_path, f"{{{{ {call} }}}}"), code=1).output
+
+
+def test_score_means_the_rubric_except_where_runs_have_a_measure_of_that_name(tmp_path):
+    config = {
+        "measures": [{"id": "score", "better": "higher"}],
+        "experiments": [{"id": "app", "rubrics": [rubric()]}, {"id": "elo"}],
+    }
+    text = '{{ mean("score", "app") }} and {{ mean("score", "elo") }}'
+    text += '\n\n{{ table("standings", "app", measure="score") }}'
+    runs = [run("a"), run("e", experiment="elo", score=1200)]
+    words = shown(tmp_path, text, config, runs=runs, verdicts=verdicts("a", "pppf"))
+    assert "75.0% and 1,200" in words
+    assert "Pass rate" in words
+
+
+def test_a_rubric_called_prompts_does_not_enter_the_difference_in_prompts(tmp_path):
+    others = {"planned": 0, "clarifications": 0}
+    runs = [run("a", "A", corrections=0, **others), run("b", "B", corrections=3, **others)]
+    judged = verdicts("a", "pfff") + verdicts("b", "pppf")
+    text = 'It took {{ prompt_difference("app", "main", "A", "B") }} more.'
+    config = experiment(rubrics=[rubric("prompts")])
+    assert "It took 3 more" in shown(tmp_path, text, config, runs=runs, verdicts=judged)
+
+
+def test_a_setting_is_one_under_its_id_and_its_shown_name(tmp_path):
+    runs = [run("a", "acme/a", 10), run("b", "B", 40)]
+    text = '{{ mean_cost("app", setting=["acme/a", "Acme", "B"]) }}, '
+    text += '{{ count_runs("finished", setting="Acme") }} run'
+    assert "25 credits, 1 run" in shown(tmp_path, text, {"models": {"acme/a": {"name": "Acme"}}}, runs=runs)
+
+
+def test_the_spread_of_pass_rates_is_in_percentage_points(tmp_path):
+    site = build(study(tmp_path, '{{ spread("score", "app", "one") }}'))
+    assert "25 percentage points" in page_text(site / "note.html")
+
+
+def test_the_call_offered_for_a_typed_score_works_with_several_rubrics(tmp_path):
+    config = experiment(rubrics=[rubric(), rubric("more")])
+    judged = verdicts("a", "pppf", rubric="core") + verdicts("a", "pfff", rubric="more")
+    tables = {"runs": [run("a")], "verdicts": judged}
+    typed = write_study(tmp_path / "typed", config, {"site_src/note.md": "It got 25.0%."}, **tables)
+    (call,) = re.findall(r"\{\{.*\}\}", cli("check", typed).output)
+    assert "25.0%" in shown(tmp_path / "bound", call, config, **tables)
+
+
+def test_an_overall_figure_has_the_notes_of_its_parts_and_the_formula_of_its_kind(tmp_path):
+    pooled = {
+        "id": "code",
+        "cohorts": [{"id": "one"}, {"id": "two"}],
+        "pools": [{"id": "both", "cohorts": ["one", "two"], "reason": "The same tasks"}],
+        "headline": "both",
+    }
+    config = {
+        "experiments": [pooled, {"id": "maths"}],
+        "suites": [{"id": "all", "experiments": ["code", "maths"], "reason": "Both count"}],
+    }
+    runs = [run(name, "A", experiment="code", cohort=name) for name in ("one", "two")]
+    runs += [run("m", "A", experiment="maths")]
+    judged = [each for entry in runs for each in verdicts(entry["run"], "pppf")]
+    words = shown(tmp_path, '{{ overall_rank("all", "A") }}', config, runs=runs, verdicts=judged)
+    assert "1 of 1 (code: Pool of one + two)" in words
+    (working,) = map(page_text, (tmp_path / "site/working").iterdir())
+    assert "The place of 75.0% among" in working
+    assert "Pooled because: The same tasks" in working

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from benchpub.method.calls import claims, counts, differences, shorthands, statistics, suites
+from benchpub.method.calls import claims, counts, differences, ranks, shorthands, statistics
 from benchpub.method.calls.figure import CallError, Figure
 from benchpub.method.report import Report
 from benchpub.study.problems import did_you_mean
@@ -17,17 +17,19 @@ __all__ = ["CALLS", "BoundFigure", "CallError", "Figure", "bind_figure", "evalua
 
 CALLS: dict[str, Callable[..., Figure]] = {
     function.__name__: function
-    for module in (statistics, differences, shorthands, counts, claims, suites)
+    for module in (statistics, ranks, differences, shorthands, counts, claims)
     for function in module.CALLS
 }
 
 
 class BoundFigure(NamedTuple):
+    """Holds a figure with the call that gave it, and the page on which that stands."""
+
     page: str
-    """Within site_src."""
+    """The path of the Markdown file, within site_src."""
     call: str
     arguments: str
-    """By name, as a JSON object."""
+    """The call's arguments by name, as a JSON object."""
     figure: Figure
 
 
@@ -40,24 +42,24 @@ def bind_figure(report: Report, page: str, call: str, arguments: Mapping[str, ob
 def evaluate(report: Report, call: str, arguments: Mapping[str, object]) -> Figure:
     if call not in CALLS:
         raise CallError(f"There is no call {call}.", did_you_mean(call, CALLS))
-    return CALLS[call](report, **named_arguments(CALLS[call], (), arguments))
+    return CALLS[call](report, **named_arguments(call, CALLS[call], (), arguments))
 
 
 def named_arguments(
-    function: Callable[..., object], positional: Sequence[object], named: Mapping[str, object]
+    call: str, function: Callable[..., object], positional: Sequence[object], named: Mapping[str, object]
 ) -> dict[str, Any]:
-    """Check the arguments against the function's parameters after the first, and name them in that order."""
+    """Check a call's arguments against its function's parameters after the first, and give them by name."""
     signature = _signature(function)
-    usage = f"Write {function.__name__}({', '.join(signature.parameters)})."
+    usage = f"Write {call}({', '.join(signature.parameters)})."
     try:
         arguments = signature.bind(*positional, **named).arguments
     except TypeError as error:
-        raise CallError(f"{function.__name__}: {error}.", usage) from None
+        raise CallError(f"{call}: {error}.", usage) from None
     for name, value in arguments.items():
         try:
             _adapter(signature.parameters[name].annotation).validate_python(value, strict=True)
         except ValidationError as error:
-            raise CallError(f"{function.__name__}: {name}: {error.errors()[0]['msg']}.", usage) from None
+            raise CallError(f"{call}: {name}: {error.errors()[0]['msg']}.", usage) from None
     return dict(arguments)
 
 

@@ -1,16 +1,17 @@
 """Counts runs and prompts. Counts need no pool or suite to span experiments and cohorts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Literal
 
 from benchpub.method import display
-from benchpub.method.calls.figure import Figure, Names, labelled
-from benchpub.method.calls.scope import listed, pick
+from benchpub.method.calls.figure import Figure, OneOrMore, with_labels
+from benchpub.method.calls.lookup import as_list, pick
 from benchpub.method.measures.summaries import PromptKind
 from benchpub.method.report import Report
 from benchpub.method.runs import Run
 
+SUCCESSES_ONLY = "Failed runs went unpublished, so this gives no success rate"
 RunKind = Literal[
     "registered",
     "finished",
@@ -36,27 +37,36 @@ IS_OF_KIND: dict[RunKind, Callable[[Run], bool]] = {
 
 
 def _selected(
-    report: Report, experiment: Names | None, cohort: Names | None, setting: Names | None
+    report: Report, experiment: OneOrMore | None, cohort: OneOrMore | None, setting: OneOrMore | None
 ) -> tuple[list[Run], str]:
+    """Find the runs that a count covers, and say which they are."""
     measured = {found.spec.id: found for found in report.measured}
-    experiments = [pick("experiment", name, measured) for name in listed(experiment)] or report.measured
+    experiments = [pick("experiment", name, measured) for name in as_list(experiment)] or report.measured
     runs = [run for found in experiments for run in found.runs]
-    for noun, names in (("cohort", listed(cohort)), ("setting", listed(setting))):
-        known = dict.fromkeys(getattr(run, noun) for run in runs) if names else {}
-        for name in names:
-            pick(noun, name, known)
-        runs = [run for run in runs if not names or getattr(run, noun) in names]
-    return runs, "; ".join(
-        ", ".join(listed(names)) for names in (experiment, cohort, setting) if names
-    ) or "the study"
+    runs = _named(runs, "cohort", as_list(cohort), lambda run: (run.cohort,))
+    runs = _named(runs, "setting", as_list(setting), lambda run: (run.setting, run.name))
+    about = "; ".join(", ".join(as_list(names)) for names in (experiment, cohort, setting) if names)
+    return runs, about or "the study"
+
+
+def _named(
+    runs: list[Run], noun: str, wanted: list[str], names_of: Callable[[Run], Sequence[str]]
+) -> list[Run]:
+    """Keep the runs that have one of the wanted names, or all of them if none is given."""
+    if not wanted:
+        return runs
+    known = dict.fromkeys(name for run in runs for name in names_of(run))
+    for name in wanted:
+        pick(noun, name, known)
+    return [run for run in runs if any(name in wanted for name in names_of(run))]
 
 
 def count_runs(
     report: Report,
     kind: RunKind,
-    experiment: Names | None = None,
-    cohort: Names | None = None,
-    setting: Names | None = None,
+    experiment: OneOrMore | None = None,
+    cohort: OneOrMore | None = None,
+    setting: OneOrMore | None = None,
 ) -> Figure:
     selected, about = _selected(report, experiment, cohort, setting)
     runs = list(filter(IS_OF_KIND[kind], selected))
@@ -64,9 +74,7 @@ def count_runs(
         run.counted and run.prompts.corrections is None for run in selected
     )
     text = f"at least {len(runs):,}" if unsure else f"{len(runs):,}"
-    notes = [
-        "Failed runs went unpublished, so this gives no success rate"
-    ] * report.study.config.successes_only
+    notes = [SUCCESSES_ONLY] if report.study.config.successes_only else []
     about = f"Runs that are {kind} in {about}"
     return Figure(
         Fraction(len(runs)),
@@ -84,9 +92,9 @@ def count_runs(
 def count_prompts(
     report: Report,
     kind: PromptKind,
-    experiment: Names | None = None,
-    cohort: Names | None = None,
-    setting: Names | None = None,
+    experiment: OneOrMore | None = None,
+    cohort: OneOrMore | None = None,
+    setting: OneOrMore | None = None,
 ) -> Figure:
     selected, about = _selected(report, experiment, cohort, setting)
     counted = [run for run in selected if run.counted]
@@ -94,7 +102,7 @@ def count_prompts(
     value = Fraction(sum(getattr(run.prompts, kind) for run in runs)) if runs else None
     text = display.number(value)
     if 0 < len(runs) < len(counted):
-        text = labelled(f"at least {text}", f"{len(runs):,} of {len(counted):,} runs")
+        text = with_labels(f"at least {text}", f"{len(runs):,} of {len(counted):,} runs")
     about, formula = f"Prompts ({kind}) in {about}", "The sum over the counted runs"
     return Figure(
         value,

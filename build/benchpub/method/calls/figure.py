@@ -8,8 +8,9 @@ from benchpub.method.comparing.comparisons import Comparison
 from benchpub.method.comparing.groups import Group
 from benchpub.method.runs import Run
 
-Names = str | list[str]
-FAILED = "Failed, so counted at the worst end of the scale"
+OneOrMore = str | list[str]
+"""A name, or a list of names."""
+FAILED_RUN = "Failed, so counted at the worst end of the scale"
 """What a run without a score of its own contributes to one."""
 
 
@@ -22,6 +23,8 @@ class CallError(Exception):
 
 
 class Figure(NamedTuple):
+    """Holds a number or a claim, with all that its page of working shows."""
+
     value: Fraction | None
     unit: str | None
     text: str
@@ -37,8 +40,10 @@ class Figure(NamedTuple):
     measured: str = ""
     """The heading over what the runs contribute."""
     compared: tuple[Group, Comparison] | None = None
+    """The comparison that it rests on, which the download must then list."""
 
 
-def labelled(text: str, *labels: str | bool | None) -> str:
+def with_labels(text: str, *labels: str | bool | None) -> str:
+    """Put the labels in brackets after the text. Those that are not strings are left out."""
     shown = [label for label in labels if isinstance(label, str)]
     return f"{text} ({'; '.join(shown)})" if shown else text

@@ -15,7 +15,7 @@ SIGNIFICANT_DIGITS = range(6, 18)
 def sum_formula(terms: Sequence[Fraction], unit: Unit) -> str:
     if len(terms) > SPELT_OUT_UP_TO:
         return f"The sum of {len(terms):,} values"
-    return " + ".join(written_terms(terms, unit, lambda found: unit.bare(total(found))))
+    return " + ".join(_written_terms(terms, unit, lambda found: unit.bare(total(found))))
 
 
 def mean_formula(terms: Sequence[Fraction], unit: Unit) -> str:
@@ -23,7 +23,7 @@ def mean_formula(terms: Sequence[Fraction], unit: Unit) -> str:
     if n < 2:
         return "The one value"
     summed = [total(terms)] if n > SPELT_OUT_UP_TO else terms
-    written = " + ".join(written_terms(summed, unit, lambda found: unit.bare(total(found) / n)))
+    written = " + ".join(_written_terms(summed, unit, lambda found: unit.bare(total(found) / n)))
     return (
         f"({written}) / {n:,}"
         if summed is terms
@@ -32,16 +32,16 @@ def mean_formula(terms: Sequence[Fraction], unit: Unit) -> str:
 
 
 def gap_formula(low: Fraction, high: Fraction, unit: Unit) -> str:
-    return " − ".join(written_terms([high, low], unit, lambda found: unit.gap(found[0] - found[1])))
+    return " − ".join(_written_terms([high, low], unit, lambda found: unit.gap(found[0] - found[1])))
 
 
 def share_formula(low: Fraction, high: Fraction, base: Fraction, unit: Unit) -> str:
     """Write the gap between two means as a share of `base`, which is one of them."""
-    terms = written_terms([high, low, base], unit, lambda t: display.percent((t[0] - t[1]) / t[2]))
+    terms = _written_terms([high, low, base], unit, lambda t: display.percent((t[0] - t[1]) / t[2]))
     return "({} − {}) / {}".format(*terms)
 
 
-def written_terms(
+def _written_terms(
     terms: Sequence[Fraction], unit: Unit, result: Callable[[Sequence[Fraction]], str]
 ) -> list[str]:
     """Write the terms with enough digits to give the same `result` as the exact ones."""
@@ -52,7 +52,7 @@ def written_terms(
         rounded = [_rounded(term, digits) for term in scaled]
         if result([Fraction(term) / scale for term in rounded]) == wanted:
             return [_decimal(term, 2 if unit.sign else 0) + ending for term in rounded]
-    # The result lies just on a boundary of rounding, which no decimals of a third will reach.
+    # The result lies exactly on a boundary of rounding, which no decimal form of a term such as 1/3 reaches.
     return [f"({term}){ending}" if term.denominator > 1 else f"{term}{ending}" for term in scaled]
 
 

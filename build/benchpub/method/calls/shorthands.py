@@ -6,19 +6,12 @@ from functools import partial
 from typing import Literal
 
 from benchpub.method import display
-from benchpub.method.calls.differences import compared
-from benchpub.method.calls.figure import FAILED, CallError, Figure, Names, labelled
+from benchpub.method.calls.differences import ordered_comparison
+from benchpub.method.calls.figure import FAILED_RUN, CallError, Figure, OneOrMore, with_labels
 from benchpub.method.calls.formulas import gap_formula, mean_formula
-from benchpub.method.calls.scope import (
-    accepted_only,
-    experiment_of,
-    group_of,
-    pick,
-    scope_of,
-    score_of,
-    standing_of,
-)
-from benchpub.method.calls.statistics import Kind, runs_from, statistic
+from benchpub.method.calls.lookup import experiment_of, group_of, pick, score_of
+from benchpub.method.calls.scope import accepted_only, scope_of, sides_of, standing_of
+from benchpub.method.calls.statistics import StatisticKind, deciding_runs_first, statistic
 from benchpub.method.comparing import matching
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.registry import PROMPT_MEASURES, plain_measure
@@ -29,10 +22,15 @@ from benchpub.method.runs import Run
 
 
 def _shorthand(
-    name: str, measure: str, kind: Kind = "mean", what: str | None = None
+    name: str, measure: str, kind: StatisticKind = "mean", what: str | None = None
 ) -> Callable[..., Figure]:
+    """Make the call `name`, which gives one statistic of a built-in measure. `what` titles its working."""
+
     def call(
-        report: Report, experiment: Names, cohort: Names | None = None, setting: Names | None = None
+        report: Report,
+        experiment: OneOrMore,
+        cohort: OneOrMore | None = None,
+        setting: OneOrMore | None = None,
     ) -> Figure:
         scope = scope_of(report, experiment, cohort, setting)
         return statistic(scope, scope.group.measures[measure], kind, what)
@@ -44,10 +42,12 @@ def _shorthand(
 def run_cost(report: Report, run: str) -> Figure:
     found = pick("run", run, report.runs)
     cost = found.spend
-    text = labelled(str(cost), found.spend_only and "spend only", cost.reason)
+    text = with_labels(str(cost), found.spend_only and "spend only", cost.reason)
     formula = cost.reason or f"The run's own cost ({cost.source})"
-    figure = Figure(cost.number, cost.unit.name, text, f"Cost of run {run}", formula, [found])
-    return figure._replace(contribution=lambda _: str(cost), measured="Cost")
+    about = f"Cost of run {run}"
+    return Figure(
+        cost.number, cost.unit.name, text, about, formula, [found], lambda _: str(cost), measured="Cost"
+    )
 
 
 def pair_mean(report: Report, repeat: str) -> Figure:
@@ -57,14 +57,17 @@ def pair_mean(report: Report, repeat: str) -> Figure:
         raise CallError(f"Run {repeat} is not the repeat of a finished pair.")
     cost = pairs[repeat].summary.cost
     about = f"Mean of a pair: {experiment.spec.name}, {pairs[repeat].summary.name}"
-    figure = Figure(
-        cost.mean, cost.unit.name, str(cost), about, mean_formula(cost.numbers, cost.unit), cost.runs
-    )
+    formula = mean_formula(cost.numbers, cost.unit)
+    figure = Figure(cost.mean, cost.unit.name, str(cost), about, formula, cost.runs)
     return figure._replace(contribution=lambda run: str(run.cost), measured="Cost")
 
 
 def matched_mean(
-    report: Report, experiment: Names, cohort: Names, with_cohort: Names, with_experiment: Names | None = None
+    report: Report,
+    experiment: OneOrMore,
+    cohort: OneOrMore,
+    with_cohort: OneOrMore,
+    with_experiment: OneOrMore | None = None,
 ) -> Figure:
     group = group_of(report, experiment, cohort)
     other = group_of(report, with_experiment or experiment, with_cohort)
@@ -83,7 +86,7 @@ def matched_mean(
 
 
 def stage_cost(
-    report: Report, experiment: Names, cohort: Names, stage: str, setting: Names | None = None
+    report: Report, experiment: OneOrMore, cohort: OneOrMore, stage: str, setting: OneOrMore | None = None
 ) -> Figure:
     scope = scope_of(report, experiment, cohort, setting)
     pick("stage", stage, dict.fromkeys(scope.group.stage_names))
@@ -98,16 +101,19 @@ def stage_cost(
 
 def mean_prompts(
     report: Report,
-    experiment: Names,
-    cohort: Names | None = None,
-    setting: Names | None = None,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None = None,
+    setting: OneOrMore | None = None,
     kind: PromptKind = "authoring",
 ) -> Figure:
     return statistic(scope_of(report, experiment, cohort, setting), PROMPT_MEASURES[kind])
 
 
-def prompt_difference(report: Report, experiment: Names, cohort: Names, fewer: str, more: str) -> Figure:
-    scope, comparison = compared(report, experiment, cohort, fewer, more, "prompts", None)
+def prompt_difference(
+    report: Report, experiment: OneOrMore, cohort: OneOrMore, fewer: str, more: str
+) -> Figure:
+    scope, other = sides_of(report, experiment, cohort, fewer, more)
+    comparison = ordered_comparison(scope, other, scope.group.measures["prompts"])
     low, high, gap = comparison.low, comparison.high, comparison.difference
     if comparison.caveat:
         raise CallError("Not every run has a count of its prompts.")
@@ -117,14 +123,14 @@ def prompt_difference(report: Report, experiment: Names, cohort: Names, fewer: s
 
 
 def _score_text(score: Measure, run: Run) -> str:
-    return FAILED if score.of(run).source == "failed" else str(run.finals[score.id].score)
+    return FAILED_RUN if score.of(run).source == "failed" else str(run.finals[score.id].score)
 
 
 def points(
     report: Report,
-    experiment: Names,
-    cohort: Names | None = None,
-    setting: Names | None = None,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None = None,
+    setting: OneOrMore | None = None,
     rubric: str | None = None,
     statistic: Literal["mean", "min", "max"] = "mean",
 ) -> Figure:
@@ -151,12 +157,12 @@ def points(
     formula = f"The {statistic} of these final scores"
     labels = (found.value.covers, reported, accepted_only(scope))
     figure = scope.figure(f"Points{score.on_rubric}", number, measure, text, formula, *labels)
-    runs = runs_from(found, [] if statistic == "mean" else [number])
+    runs = deciding_runs_first(found, [] if statistic == "mean" else [number])
     return figure._replace(contribution=partial(_score_text, score), runs=runs)
 
 
 def score(
-    report: Report, experiment: Names, cohort: Names, setting: str, rubric: str | None = None
+    report: Report, experiment: OneOrMore, cohort: OneOrMore, setting: str, rubric: str | None = None
 ) -> Figure:
     scope = scope_of(report, experiment, cohort, setting)
     measure = score_of(scope.group, rubric)

@@ -9,7 +9,8 @@ from markupsafe import escape
 from benchpub.pages.markdown.tokens import with_lines
 from benchpub.study.problems import Place, Problems
 
-Bind = Callable[[str, Place, bool], str]
+CallBinder = Callable[[str, Place, bool], str]
+"""Takes a call's text, its place, and whether it has its paragraph to itself. Gives what replaces it."""
 
 _BLOCK = re.compile(r"\s*(?:<!--.*?-->)?<(?:div|figure|section|table|details|aside|p|ul|ol|dl)\b")
 _MISTAKES = {
@@ -19,7 +20,7 @@ _MISTAKES = {
 }
 
 
-def bind_calls(tokens: Sequence[Token], file: str, bind: Bind, problems: Problems) -> None:
+def bind_calls(tokens: Sequence[Token], file: str, bind: CallBinder, problems: Problems) -> None:
     """Put in place of each call what `bind` gives for it, escaped unless it is `Markup`."""
     for position, inline in enumerate(tokens):
         for token, line in list(with_lines([inline])):
@@ -30,7 +31,7 @@ def bind_calls(tokens: Sequence[Token], file: str, bind: Bind, problems: Problem
                 html = escape(bind(token.content.strip(), Place(file, line), alone))
                 token.type, token.content = "html_inline", str(html)
                 if alone and _BLOCK.match(html):
-                    # A chart or table may not stand in a <p>, and its labels are no prose for search.
+                    # A chart or table may not stand in a <p>. It gets no `text`, so search skips its labels.
                     tokens[position - 1].hidden = tokens[position + 1].hidden = True
                 else:
                     token.meta["text"] = html.striptags()

@@ -37,11 +37,11 @@ def render_fence(_renderer: RendererHTML, tokens: Sequence[Token], index: int, *
     fence = tokens[index]
     named, title = _LANGUAGE.match(fence.info), _TITLE.search(fence.info)
     language = named[1] if named else None
-    return str(_show.code(title and title[1], language, _stretches(fence.content, language)))
+    return str(_show.code(title and title[1], language, _highlighted(fence.content, language)))
 
 
-def _stretches(code: str, language: str | None) -> list[tuple[str | None, str]]:
-    """Split code into stretches of one kind each. Plain text has no kind."""
+def _highlighted(code: str, language: str | None) -> list[tuple[str | None, str]]:
+    """Split code into pieces of one kind each, such as a keyword. Plain text has no kind."""
     plain: list[tuple[str | None, str]] = [(None, code)]
     if not language or len(code) > LONGEST_HIGHLIGHTED:
         return plain

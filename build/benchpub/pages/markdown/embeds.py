@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from benchpub.method.calls.scope import measure_of
+from benchpub.method.calls.lookup import named_measures
 from benchpub.method.comparing.groups import Group
 from benchpub.method.comparing.standings import Standings
 from benchpub.method.measures.measure import Measure
@@ -64,9 +64,7 @@ class Subject(NamedTuple):
 
 def subjects_of(group: Group) -> list[Subject]:
     """List every subject that a call on this group can name."""
-    return [
-        Subject(group, m) for m in (None, *(measure_of(group, m) for m in (*group.measures, *group.scores)))
-    ]
+    return [Subject(group, measure) for measure in (None, *named_measures(group).values())]
 
 
 def _frontiers(subject: Subject) -> list[Chart | None]:

@@ -40,15 +40,16 @@ class LinkResolver:
         return origins
 
     def _target(self, token: Token, link: str, place: Place) -> str | None:
+        """Give the address to publish, or None where the link must lead nowhere."""
         address = _QUERY_OR_FRAGMENT.split(link)[0]
         rest = link.removeprefix(address)
         if marker := _REDACTED.search(unquote(link)):
             token.attrs = {"class": "bp-redacted", "title": marker[0]}
-            _stop_showing(token)
+            _show_as_link(token)
             return None
         source = unquote(address.removeprefix(STUDY_SCHEME))
         if address.startswith(STUDY_SCHEME) and source in self.files:
-            self._describe(token, self.files[source], place)
+            self._add_attributes(token, self.files[source], place)
             return f"{root_of(self.page)}{material_path(self.files[source])}{rest}"
         if link.lower().startswith((STUDY_SCHEME, "data:")):
             message = "This link or image is not a file of the study, so it could not be checked."
@@ -59,10 +60,11 @@ class LinkResolver:
         if token.type == "image":
             message = "No page loads an image from another site, so this one is shown as a link."
             self.problems.warn("remote-image", place, message, "Save it in assets/ to show it.")
-            _stop_showing(token)
+            _show_as_link(token)
         return link
 
-    def _describe(self, token: Token, file: StudyFile, place: Place) -> None:
+    def _add_attributes(self, token: Token, file: StudyFile, place: Place) -> None:
+        """Add a file's download name or size in pixels to the link or image that leads to it."""
         if file.kind == "document":
             token.attrSet("download", download_name(file))
         if token.type == "image" and file.pixels:
@@ -70,7 +72,7 @@ class LinkResolver:
         elif token.type == "image":
             message = f"{file.source} is offered as a download: only PNG, JPEG, WebP and GIF are shown."
             self.problems.warn("unshown-image", place, message, "Export it as PNG to show it.")
-            _stop_showing(token)
+            _show_as_link(token)
 
 
 def render_unshown_image(_renderer: RendererHTML, tokens: Sequence[Token], index: int, *_: object) -> str:
@@ -84,7 +86,7 @@ def render_unshown_image(_renderer: RendererHTML, tokens: Sequence[Token], index
     return str(_show.unshown_image(attributes, text))
 
 
-def _stop_showing(token: Token) -> None:
+def _show_as_link(token: Token) -> None:
     if token.type == "image":
         token.type = "unshown_image"
 

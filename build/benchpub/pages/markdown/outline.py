@@ -1,4 +1,4 @@
-"""Gives a Markdown page's headings their anchors, and finds its sections for search."""
+"""Gives a Markdown page's headings their anchors, and finds its search_entries for search."""
 
 import re
 from collections import Counter
@@ -29,7 +29,8 @@ def anchor_headings(tokens: Sequence[Token]) -> tuple[Heading, ...]:
     return tuple(headings)
 
 
-def sections(tokens: Sequence[Token], title: str) -> tuple[SearchEntry, ...]:
+def search_entries(tokens: Sequence[Token], title: str) -> tuple[SearchEntry, ...]:
+    """Make a search entry of the text under each heading."""
     found: list[tuple[str, str | None, list[str]]] = [(title, None, [])]
     for before, token in pairwise([html_token(""), *tokens]):
         text = token.content if token.type in ("fence", "code_block") else plain_text(token)
@@ -41,6 +42,7 @@ def sections(tokens: Sequence[Token], title: str) -> tuple[SearchEntry, ...]:
 
 
 def _take_chosen_anchor(inline: Token) -> str | None:
+    """Remove a `{#anchor}` from the end of a heading, and return its name."""
     last = inline.children[-1] if inline.children else inline
     if last.type == "text" and (chosen := _CHOSEN_ANCHOR.search(last.content)):
         last.content = last.content[: chosen.start()].rstrip()

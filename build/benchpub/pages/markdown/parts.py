@@ -17,7 +17,7 @@ from benchpub.study.problems import Place, Problems
 
 LONGEST_PART = 8000
 """Characters of HTML. Every page carries them, and has a budget."""
-_PAGES_ONLY = {"heading_open": "heading", "table_open": "table", "footnote_block_open": "footnote"}
+_NOT_IN_A_PART = {"heading_open": "heading", "table_open": "table", "footnote_block_open": "footnote"}
 _LINK = re.compile(r'(?<= href=")[^"]*|(?<= src=")[^"]*')
 
 
@@ -33,8 +33,8 @@ def render_part(source: SourcePage, files: Mapping[str, StudyFile], problems: Pr
     origins = LinkResolver(path, files, problems).resolve(tokens, source.file)
     bind_calls(tokens, source.file, lambda _call, place, _alone: refuse("{{ call }}", place), problems)
     for token in tokens:
-        if token.type in _PAGES_ONLY:
-            refuse(_PAGES_ONLY[token.type], Place(source.file, token.map[0] + 1 if token.map else None))
+        if token.type in _NOT_IN_A_PART:
+            refuse(_NOT_IN_A_PART[token.type], Place(source.file, token.map[0] + 1 if token.map else None))
     body = Markup(parser.renderer.render(tokens, parser.options, {}).strip())
     if len(body) > LONGEST_PART:
         message = f"This makes {len(body):,} characters of HTML, and a page has room for {LONGEST_PART:,}."

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from benchpub.method.calls import CALLS, BoundFigure, CallError, Figure, bind_figure, named_arguments
-from benchpub.method.calls.figure import Names
-from benchpub.method.calls.scope import group_of, measure_of, pick
+from benchpub.method.calls import CALLS, BoundFigure, CallError, bind_figure, named_arguments
+from benchpub.method.calls.figure import OneOrMore
+from benchpub.method.calls.lookup import group_of, measure_of, pick
 from benchpub.method.report import Report
 from benchpub.pages.markdown.embeds import EMBEDS, Subject, embed
 from benchpub.pages.markdown.render import render_page
@@ -31,6 +31,8 @@ _show = Macros("prose.html")
 
 
 class Prose(NamedTuple):
+    """Holds an author's page as rendered, with the figures that stand in it."""
+
     source: SourcePage
     page: Page
     figures: list[BoundFigure]
@@ -42,13 +44,14 @@ def render_prose(report: Report, source: SourcePage, problems: Problems) -> Pros
     binder = _Binder(report, source.path, problems)
     page = render_page(source, binder.bind, problems, files=report.study.files)
     warn_of_typed_figures(report, source, problems)
-    if binder.has_blocks:
+    if binder.has_embeds:
         page = replace(page, scripts=(*page.scripts, "tables.js"))
     return Prose(source, page, binder.figures, binder.outputs)
 
 
 def figure_html(bound: BoundFigure) -> Markup:
-    figure: Figure = bound.figure
+    """Write a figure as a link to its page of working."""
+    figure = bound.figure
     href = root_of(markdown_page(bound.page)) + working_path(bound)
     title = f"{figure.about}; n = {len(figure.runs):,}" if figure.runs else figure.about
     return _show.figure(href, title, figure.text)
@@ -56,34 +59,37 @@ def figure_html(bound: BoundFigure) -> Markup:
 
 @dataclass
 class _Binder:
+    """Evaluates the calls of one page, and collects the figures and files that they give."""
+
     report: Report
     page: str
     problems: Problems
     figures: list[BoundFigure] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
-    has_blocks: bool = False
+    has_embeds: bool = False
 
     def bind(self, text: str, place: Place, alone: bool) -> str:
         try:
             call, positional, named = _parse(text)
             if call in EMBEDS:
-                return self._block(call, alone, **named_arguments(_block_arguments, positional, named))
+                return self._embed(call, alone, **named_arguments(call, _embed_parameters, positional, named))
             if call not in CALLS:
                 raise CallError(f"There is no call {call}.", did_you_mean(call, [*CALLS, *EMBEDS]))
-            bound = bind_figure(self.report, self.page, call, named_arguments(CALLS[call], positional, named))
+            arguments = named_arguments(call, CALLS[call], positional, named)
+            bound = bind_figure(self.report, self.page, call, arguments)
         except CallError as error:
             self.problems.error("call", place, error.message, error.fix)
             return ""
         self.figures.append(bound)
         return figure_html(bound)
 
-    def _block(
+    def _embed(
         self,
         kind: str,
         alone: bool,
         name: str,
-        experiment: Names,
-        cohort: Names | None = None,
+        experiment: OneOrMore,
+        cohort: OneOrMore | None = None,
         measure: str | None = None,
     ) -> str:
         if not alone:
@@ -93,21 +99,28 @@ class _Binder:
         subject = Subject(group, measure_of(group, measure) if measure else None)
         html, outputs = embed(self.report, kind, name, subject, markdown_page(self.page))
         self.outputs += outputs
-        self.has_blocks = True
+        self.has_embeds = True
         return html
 
 
-def _block_arguments(
-    report: Report, name: str, experiment: Names, cohort: Names | None = None, measure: str | None = None
+def _embed_parameters(
+    report: Report,
+    name: str,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None = None,
+    measure: str | None = None,
 ) -> None:
     """Declare the parameters of `table` and `chart`."""
 
 
 def _parse(text: str) -> tuple[str, list[object], dict[str, object]]:
+    """Read a call's name, its positional arguments and its named ones."""
     try:
         node = ast.parse(text.strip()[:LONGEST_CALL], mode="eval").body
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             named = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in node.keywords}
+            if len(named) < len(node.keywords):
+                raise CallError(f"{node.func.id}: an argument is named twice.", "Keep one of them.")
             return node.func.id, [ast.literal_eval(argument) for argument in node.args], named
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         pass

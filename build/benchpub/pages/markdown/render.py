@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from benchpub.pages.markdown.calls import Bind, bind_calls
+from benchpub.pages.markdown.calls import CallBinder, bind_calls
 from benchpub.pages.markdown.code import render_fence
 from benchpub.pages.markdown.links import LinkResolver, render_unshown_image
-from benchpub.pages.markdown.outline import anchor_headings, sections
+from benchpub.pages.markdown.outline import anchor_headings, search_entries
 from benchpub.pages.markdown.tokens import html_token, plain_text
 from benchpub.pages.page import Page
 from benchpub.pages.paths import markdown_page
@@ -29,7 +29,7 @@ ALIGNMENTS = {"text-align:right": "bp-num", "text-align:center": "bp-center"}
 
 def render_page(
     source: SourcePage,
-    bind: Bind,
+    bind: CallBinder,
     problems: Problems,
     *,
     files: Mapping[str, StudyFile] = MappingProxyType({}),
@@ -45,7 +45,7 @@ def render_page(
     if not title:
         title = title_from(posixpath.basename(path).removesuffix(".html"))
         body = _show.title(title) + body
-    search = sections(tokens, title)
+    search = search_entries(tokens, title)
     return Page(path, title, body, _description(tokens), headings, search, origins=origins)
 
 
@@ -58,7 +58,7 @@ def page_parser() -> MarkdownIt:
 
 
 def _with_styled_tables(tokens: Sequence[Token]) -> Iterator[Token]:
-    """Put each table in a frame that scrolls, and align it by class, as the policy forbids `style`."""
+    """Put each table in a frame that scrolls, and align it by class, as inline styles are blocked."""
     opening, closing = pieces(_show.table_frame())
     for token in tokens:
         if alignment := ALIGNMENTS.get(str(token.attrs.pop("style", ""))):
@@ -72,6 +72,7 @@ def _with_styled_tables(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _description(tokens: Sequence[Token]) -> str | None:
+    """Take the page's description from its first paragraph that has text."""
     opened = (n for n, token in enumerate(tokens) if token.type == "paragraph_open" and token.level == 0)
     first = next(filter(None, (plain_text(tokens[n + 1]) for n in opened)), None)
     return first and shorten(first[:400], 200, placeholder="…")

@@ -13,22 +13,19 @@ from benchpub.reading.markdown_parser import parse_markdown
 from benchpub.study.loaded import SourcePage
 from benchpub.study.problems import Place, Problems
 
-# Not a part of a word, a version or a date. Single digits match too much by chance.
+# Matches a number that is no part of a word, a version or a date. Single digits match too much by chance.
 _NUMBER = re.compile(r"(?<![\w.,/:-])(?!\d(?![\d.,]?\d))\d+(?:,\d{3})*(?:\.\d+)?%?(?![\w/:-]|[.,]\d)")
 
 
 def warn_of_typed_figures(report: Report, source: SourcePage, problems: Problems) -> None:
     for line, text in _lines_of_text(source.markdown):
         for typed in _NUMBER.findall(text):
-            figures, names = _computed(report)
-            if (call := figures.get(_plain(typed))) and not any(
-                typed in name and name in text for name in names
-            ):
-                place = Place(source.file, line)
+            calls, names = _computed(report)
+            call = calls.get(_plain(typed))
+            if call and not any(typed in name and name in text for name in names):
                 message = f"{typed} is typed, and equals a computed figure."
-                problems.warn(
-                    "typed-figure", place, message, f"If it is that figure, write {{{{ {call} }}}}."
-                )
+                fix = f"If it is that figure, write {{{{ {call} }}}}."
+                problems.warn("typed-figure", Place(source.file, line), message, fix)
 
 
 def _lines_of_text(markdown: str) -> Iterator[tuple[int, str]]:
@@ -38,6 +35,7 @@ def _lines_of_text(markdown: str) -> Iterator[tuple[int, str]]:
 
 
 def _plain(number: str) -> str:
+    """Drop a number's commas and trailing zeros, so that 1,200.50 equals 1200.5."""
     return re.sub(r"(\.\d*?)0+\b", r"\1", number.replace(",", "")).replace(".%", "%").removesuffix(".")
 
 
@@ -56,6 +54,7 @@ def _computed(report: Report) -> tuple[dict[str, str], set[str]]:
 
 
 def _of_group(group: Group) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield each figure of a group as it is displayed, with the name and arguments of its call."""
     place = (group.experiment.id, group.id)
     digits = group.cost.unit.digits
     yield digits(group.overall.cost.mean), ("mean_cost", *place)
@@ -64,7 +63,10 @@ def _of_group(group: Group) -> Iterator[tuple[str, tuple[str, ...]]]:
         for measure in group.featured:
             yield measure.unit.digits(summary.of(measure).mean), ("mean", measure.id, *place, summary.name)
     for standings in (found for found in group.standings if found.measure.scoring):
-        yield from ((str(row.value), ("score", *place, row.summary.name)) for row in standings.rows)
+        rubric = (standings.measure.id,) if len(group.scores) > 1 else ()
+        yield from (
+            (str(row.value), ("score", *place, row.summary.name, *rubric)) for row in standings.ranked
+        )
     for comparison in group.comparisons(group.cost):
         sides = (*place, comparison.lower.name, comparison.higher.name)
         yield digits(comparison.difference), ("difference", *sides)
