@@ -8,7 +8,7 @@ from benchpub.pages.labels import demonstration_note, experiment_title
 from benchpub.pages.materials import download_name, material_path
 from benchpub.pages.page import Heading, Page, SearchEntry
 from benchpub.pages.showcase.sandbox import PERMISSIONS, sandbox_page
-from benchpub.pages.showcase.scenes import PicturePair, SceneView, pairs_of
+from benchpub.pages.showcase.scenes import SceneView, ShotPair, pairs_of
 from benchpub.pages.showcase.thumbnails import thumbnail_outputs, thumbnail_path
 from benchpub.pages.templating import render
 from benchpub.study.experiment import Experiment
@@ -37,7 +37,7 @@ def showcase_outputs(study: Study, experiment: Experiment) -> Iterator[Page | Ou
 
 
 def _page(
-    experiment: Experiment, pairs: Sequence[PicturePair], reference: StudyFile | None, number: int, count: int
+    experiment: Experiment, pairs: Sequence[ShotPair], reference: StudyFile | None, number: int, count: int
 ) -> Page:
     first = paths.showcase_page(experiment.id)
     pages = [first, *(first.replace("/showcase.html", f"/showcase-{n}.html") for n in range(2, count + 1))]
@@ -76,5 +76,5 @@ def _page(
     )
 
 
-def _search_entry(scene: SceneView, pairs: Sequence[PicturePair]) -> SearchEntry:
+def _search_entry(scene: SceneView, pairs: Sequence[ShotPair]) -> SearchEntry:
     return SearchEntry(scene.title, ", ".join(pair.pictures[-1].label for pair in pairs), scene.anchor)

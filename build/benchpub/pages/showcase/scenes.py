@@ -22,7 +22,7 @@ class SceneView(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Picture:
+class CaptionedShot:
     """Holds a screenshot with its file, and the label and link of its caption."""
 
     shot: Screenshot
@@ -42,16 +42,16 @@ class Picture:
         return height > width and (width < 800 or 1.7 < height / width < 2.3)
 
 
-class PicturePair(NamedTuple):
+class ShotPair(NamedTuple):
     scene: SceneView
-    pictures: tuple[Picture, ...]
+    pictures: tuple[CaptionedShot, ...]
     """The reference and then the screenshot, or one alone where the scene lacks the other."""
 
 
-def pairs_of(study: Study, showcase: Showcase) -> list[PicturePair]:
+def pairs_of(study: Study, showcase: Showcase) -> list[ShotPair]:
     scenes = {shot.scene: _scene_view(Scene(id=shot.scene)) for shot in showcase.screenshots}
     declared = {scene.id: _scene_view(scene) for scene in showcase.scenes}
-    by_scene: dict[SceneView, list[Picture]] = {view: [] for view in declared.values()}
+    by_scene: dict[SceneView, list[CaptionedShot]] = {view: [] for view in declared.values()}
     for picture in _pictures(study, showcase.screenshots, scenes | declared):
         by_scene.setdefault(picture.scene, []).append(picture)
     return [pair for scene, pictures in by_scene.items() for pair in _paired(scene, pictures)]
@@ -61,7 +61,9 @@ def _scene_view(scene: Scene) -> SceneView:
     return SceneView(f"scene-{paths.slug(scene.id)}", scene.title or title_from(scene.id))
 
 
-def _pictures(study: Study, shots: Sequence[Screenshot], scenes: dict[str, SceneView]) -> Iterator[Picture]:
+def _pictures(
+    study: Study, shots: Sequence[Screenshot], scenes: dict[str, SceneView]
+) -> Iterator[CaptionedShot]:
     table, wanted = study.tables["runs"].data, [shot.run for shot in shots if shot.run]
     rows = table.filter(pc.is_in(table["run"], pa.array(wanted))).to_pylist() if wanted else []
     runs = {row["run"]: row for row in rows}
@@ -70,13 +72,11 @@ def _pictures(study: Study, shots: Sequence[Screenshot], scenes: dict[str, Scene
             run = runs.get(shot.run)
             label = shot.setting or (setting_name(study.config, run) if run else shot.run) or REFERENCE
             run_page = paths.run_page(run["experiment"], run["run"]) if run else None
-            yield Picture(shot, scenes[shot.scene], label, run_page, file)
+            yield CaptionedShot(shot, scenes[shot.scene], label, run_page, file)
 
 
-def _paired(scene: SceneView, pictures: Sequence[Picture]) -> list[PicturePair]:
+def _paired(scene: SceneView, pictures: Sequence[CaptionedShot]) -> list[ShotPair]:
     references = [picture for picture in pictures if picture.is_reference]
-    pairs = [
-        PicturePair(scene, (*references[:1], picture)) for picture in pictures if not picture.is_reference
-    ]
+    pairs = [ShotPair(scene, (*references[:1], picture)) for picture in pictures if not picture.is_reference]
     unpaired = references[1:] if pairs else references
-    return pairs + [PicturePair(scene, (picture,)) for picture in unpaired]
+    return pairs + [ShotPair(scene, (picture,)) for picture in unpaired]
