@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from importers.logs import config, load, table, write
 from importers.results import CASES, headline, imported
 from support import rows
@@ -71,3 +73,38 @@ def test_an_interval_is_kept_and_unread_detail_is_named(tmp_path):
     assert "not read" in load("every-eval-ever", edited(tmp_path, "a", edit), into=tmp_path).output
     found = [(each["reported_low"], each["reported_high"]) for each in table(tmp_path, "scores")]
     assert found == [("0.4", "0.7"), ("", "")]
+
+
+def with_measures(tmp_path, name, values):
+    """Write a record of the model `name` whose results have a unit, and so become measures."""
+
+    def edit(record):
+        record["model_info"] |= {"name": name, "id": f"acme/{name}"}
+        record["evaluation_results"] = [
+            {
+                "evaluation_name": title,
+                "metric_config": {"metric_unit": "tokens", "lower_is_better": True},
+                "score_details": {"score": value},
+            }
+            for title, value in values.items()
+        ]
+
+    return edited(tmp_path, name, edit)
+
+
+def test_a_metric_never_takes_a_column_that_imports_use(tmp_path):
+    record = with_measures(tmp_path, "a", {"Total tokens": 12.5, "Task seconds": 3})
+    site = imported(tmp_path, "every-eval-ever", record)
+    scores = {each["measure"]: each["score"] for each in rows(site, "standings")}
+    assert scores == {"metric_total_tokens": 12.5, "metric_task_seconds": 3}
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_metrics_that_are_spelt_alike_keep_their_columns_in_a_later_import(tmp_path, order):
+    values = {"a": {"F1": 1, "F1+": 2}, "b": {"F1+": 3}}
+    first, second = (with_measures(tmp_path, name, values[name]) for name in order)
+    load("every-eval-ever", first, into=tmp_path / "study")
+    site = imported(tmp_path, "every-eval-ever", second)
+    titles = {each["id"]: each["title"] for each in config(tmp_path / "study")["measures"]}
+    scores = {(titles[each["measure"]], each["setting"]): each["score"] for each in rows(site, "standings")}
+    assert scores == {("F1", "a"): 1, ("F1+", "a"): 2, ("F1+", "b"): 3}

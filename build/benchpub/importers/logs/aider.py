@@ -7,16 +7,9 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field, RootModel
 
+from benchpub.importers.logs.fields import Cost, LogRecord, Timestamp, without
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores
-from benchpub.importers.logs.source import (
-    Cost,
-    LogFile,
-    LogRecord,
-    OtherFormat,
-    Timestamp,
-    with_keys,
-    without,
-)
+from benchpub.importers.logs.source import LogFile, OtherFormat, with_keys
 from benchpub.importers.merge.batch import Row
 from benchpub.reading.documents import YAML_SUFFIXES, read_text
 from benchpub.reading.yaml_text import parse_yaml

@@ -1,39 +1,37 @@
 """Turns logged runs into a batch: rows with stable ids, and the declarations that they need."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from benchpub.importers.ids.public_ids import PublicIds
 from benchpub.importers.logs import metrics
 from benchpub.importers.logs.choosing import ChosenRun, choose_runs
+from benchpub.importers.logs.columns import MeasureIds
+from benchpub.importers.logs.declarations import batch_of, with_declared_columns
 from benchpub.importers.logs.former_grades import refuse_former_grades
 from benchpub.importers.logs.logged import LoggedRun
 from benchpub.importers.logs.placing import ExperimentPlan
 from benchpub.importers.logs.run_rows import RowMaker, RunRows
 from benchpub.importers.logs.scales import restated_runs, stored_off_scale
-from benchpub.importers.logs.tasks import TASK_MEASURES, TaskTags, as_counted
-from benchpub.importers.logs.variants import NAMING, Variants, name_variants
-from benchpub.importers.merge.batch import Batch, Options, Row, holds_cost
+from benchpub.importers.logs.tasks import TaskTags, as_counted
+from benchpub.importers.logs.variants import Variants, name_variants
+from benchpub.importers.merge.batch import Batch, Options
 from benchpub.importers.merge.comparing import contradicts
 from benchpub.importers.merge.merging import commented_runs
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.privacy.text.local_models import MODEL_COLUMNS
 from benchpub.study.experiment import Experiment
-from benchpub.study.measures import MeasureSpec
 from benchpub.study.problems import Place, Problem, Problems, first_few
-from benchpub.study.values import ColumnKind, TableName
 
-SETTING = (*NAMING[1:], "variant")
-FURTHER_COLUMNS: dict[str, ColumnKind] = dict.fromkeys((*SETTING[1:], "grader", "split"), "text")
-FURTHER_COLUMNS |= dict.fromkeys(("shots", "total_tokens"), "integer")
 LOGGED_UNIT = "USD"
+"""The unit of every cost that a log states."""
 
 
 def arrange(
     runs: Sequence[LoggedRun], terms: Set[str], options: Options, target: TargetStudy, problems: Problems
 ) -> Batch:
+    """Make the batch that adds these runs to the study. `terms` are the private terms in their files."""
     ids = PublicIds(target, _without_public_names(terms, runs, target), _models(runs, options), problems)
     runs = [
         as_counted(replace(run, scorings=list(map(metrics.with_direction, run.scorings)))) for run in runs
@@ -45,9 +43,9 @@ def arrange(
         for scoring in filter(metrics.is_off_scale, each.run.scorings)
     }
     tags = TaskTags(target, ids, options.tags)
-    maker = RowMaker(
-        ids, options, tags, _checks_by_task_set(target), off_scale | stored_off_scale(target), problems
-    )
+    measure_ids = MeasureIds(target.config.measures, {each.name for run in runs for each in run.scorings})
+    all_off_scale = off_scale | stored_off_scale(target)
+    maker = RowMaker(ids, options, tags, measure_ids, _checks_by_task_set(target), all_off_scale, problems)
     declared = {experiment.id: experiment for experiment in target.config.experiments}
     plans = {
         each.experiment: ExperimentPlan(declared.get(each.experiment) or Experiment(id=each.experiment), ids)
@@ -60,11 +58,13 @@ def arrange(
     variants = name_variants([(rows.run, logs[name].run) for name, rows in found.items()], target, ids)
     made = [_with_variant(rows, variants, target) for rows in found.values()]
     restated = list(restated_runs(target, off_scale, set(found)))
-    _report(chosen, tags, problems)
-    _report_lost_detail(maker.without_detail, problems)
+    _warn_of_unused(chosen, tags, problems)
+    _note_lost_detail(maker.without_detail, problems)
     refuse_former_grades(chosen, found, options, target)
+    # Logs count in dollars, and --cost in --unit or else the experiment's unit.
+    unit = options.unit or (LOGGED_UNIT if options.cost is None else None)
     batch = replace(
-        _batch([*made, *restated], plans, tags, options),
+        batch_of([*made, *restated], plans, tags, unit),
         replaces={*(each.id for each in chosen if each.supersedes), *(str(r.run["run"]) for r in restated)},
         models={str(r.run["model"]): facts for n, r in found.items() if (facts := logs[n].run.model_facts)},
         amended=variants.amended,
@@ -72,7 +72,7 @@ def arrange(
         outputs=[each for rows in found.values() for each in rows.outputs],
         already_there=kept & target.tables["runs"].positions.keys(),
     )
-    return ids.completed(_with_setting(batch, target))
+    return ids.completed(with_declared_columns(batch, target))
 
 
 def _models(runs: Sequence[LoggedRun], options: Options) -> dict[str, Place]:
@@ -143,7 +143,7 @@ def _kept_as_stored(
 
 
 def _with_variant(rows: RunRows, variants: Variants, target: TargetStudy) -> RunRows:
-    """Name the run's variant. A stored run's changes with the others', or stays as the author wrote it."""
+    """Fill in the run's variant. It stays empty where a stored run's is amended, or is the author's."""
     name = str(rows.run["run"])
     label = variants.history[name].label
     if name in target.history:
@@ -153,7 +153,8 @@ def _with_variant(rows: RunRows, variants: Variants, target: TargetStudy) -> Run
     return replace(rows, run={**rows.run, "variant": label})
 
 
-def _report(chosen: Sequence[ChosenRun], tags: TaskTags, problems: Problems) -> None:
+def _warn_of_unused(chosen: Sequence[ChosenRun], tags: TaskTags, problems: Problems) -> None:
+    """Warn of the results that the readers passed over, and of the tags that were not used as given."""
     files: dict[str, list[str]] = {}
     for each in chosen:
         for message in each.run.passed_over:
@@ -170,66 +171,10 @@ def _report(chosen: Sequence[ChosenRun], tags: TaskTags, problems: Problems) -> 
         problems.warn("import-tag", Place(chosen[0].run.file), message)
 
 
-def _report_lost_detail(files: Mapping[str, str], problems: Problems) -> None:
+def _note_lost_detail(files: Mapping[str, str], problems: Problems) -> None:
     if files:
         message = (
             f"The tasks' own values of {first_few(list(files), 5)} are not imported, since they are not "
             "scores from 0 to 1 where higher is better. Each run gets a total, with no paired test or tags."
         )
         problems.note("import-totals", Place(next(iter(files.values()))), message)
-
-
-def _batch(
-    found: Sequence[RunRows], plans: Mapping[str, ExperimentPlan], tags: TaskTags, options: Options
-) -> Batch:
-    rows: dict[TableName, list[Row]] = {
-        name: [row for each in found for row in each.tables[name]] for name in ("runs", "verdicts", "scores")
-    }
-    used = {name for own in rows.values() for row in own for name, value in row.items() if value is not None}
-    by_experiment: dict[object, list[RunRows]] = {}
-    for each in found:
-        by_experiment.setdefault(each.run["experiment"], []).append(each)
-    return Batch(
-        rows,
-        experiments=[
-            _experiment(plans[name], by_experiment[name], options)
-            for name in sorted(plans)
-            if name in by_experiment
-        ],
-        measures=[spec for spec in _measures(found) if spec.id in used],
-        tags=sorted(tags.columns & used),
-        # A run whose verdicts were restated as a mean has lost its standard error.
-        fills={*tags.columns, "reported_stderr"},
-    )
-
-
-def _measures(found: Sequence[RunRows]) -> list[MeasureSpec]:
-    """List the measures, the source's first. Each has a column for its error if any run has one."""
-    specs: dict[str, MeasureSpec] = {}
-    for spec in (spec for each in found for spec in each.measures):
-        held = specs.get(spec.id, spec)
-        errors = {"stderr": held.stderr or spec.stderr, "interval": held.interval or spec.interval}
-        specs[spec.id] = held.model_copy(update=errors)
-    return [*specs.values(), *TASK_MEASURES.values()]
-
-
-def _experiment(plan: ExperimentPlan, found: Sequence[RunRows], options: Options) -> Experiment:
-    """Declare what these runs need."""
-    # Logs count in dollars, and --cost in --unit or the experiment's unit.
-    has_costs = any(any(map(holds_cost, (each.run, *each.verdicts))) for each in found)
-    unit = (options.unit or (LOGGED_UNIT if options.cost is None else None)) if has_costs else None
-    cohorts = Counter(each.run["cohort"] for each in found)
-    leading = max(found, key=lambda each: (cohorts[each.run["cohort"]], bool(each.headline)))
-    return plan.experiment(set(cohorts)).model_copy(update={"unit": unit, "main_measure": leading.headline})
-
-
-def _with_setting(batch: Batch, target: TargetStudy) -> Batch:
-    """Declare the columns in use. One that the study has but leaves out of its `setting` stays out."""
-    rows = (*batch.rows["runs"], *batch.amended.values())
-    used = {name for row in rows for name, value in row.items() if value is not None}
-    known = target.config.columns.get("runs", {})
-    return replace(
-        batch,
-        setting=[name for name in SETTING if name in used and name not in known],
-        columns={"runs": {name: kind for name, kind in FURTHER_COLUMNS.items() if name in used}},
-    )

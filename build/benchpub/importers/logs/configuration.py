@@ -1,4 +1,4 @@
-"""Splits a run's configuration into what may be shown, what may not, and what makes no other system."""
+"""Splits a run's configuration into what may be shown and what may not. Seeds, ids and times are dropped."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,15 +7,8 @@ from typing import NamedTuple
 from benchpub.reading.formats.header_keys import header_words
 
 SHOWN = {
-    *(
-        "temperature",
-        "top_p",
-        "top_k",
-        "min_p",
-        "frequency_penalty",
-        "presence_penalty",
-        "repetition_penalty",
-    ),
+    *("temperature", "top_p", "top_k", "min_p"),
+    *("frequency_penalty", "presence_penalty", "repetition_penalty"),
     *("max_tokens", "max_new_tokens", "max_output_tokens", "max_completion_tokens", "max_gen_toks"),
     *("reasoning_effort", "reasoning_tokens", "budget_tokens", "thinking_budget", "max_thinking_tokens"),
     *("best_of", "num_beams", "do_sample", "verbosity", "enable_thinking", "apply_chat_template"),
@@ -38,15 +31,15 @@ _WORD = re.compile(r"[A-Za-z][\w.-]{0,15}")
 
 class Configuration(NamedTuple):
     shown: dict[str, bool | int | float | str]
-    """By the last part of their keys."""
+    """The values to publish, by the last part of their keys."""
     withheld: dict[str, object]
-    """By their whole keys."""
+    """The other values, by their whole keys."""
 
 
 def split_configuration(given: Mapping[str, object]) -> Configuration:
     found = Configuration({}, {})
     for path, value in sorted(_leaves(given, ()), key=lambda leaf: (len(leaf[0]), leaf[0])):
-        name = _spelt(path[-1])
+        name = _snake_case(path[-1])
         is_plain = isinstance(value, int | float) or _WORD.fullmatch(str(value))
         if name in SHOWN and name not in found.shown and is_plain and isinstance(value, int | float | str):
             found.shown[name] = int(value) if isinstance(value, float) and value.is_integer() else value
@@ -55,7 +48,7 @@ def split_configuration(given: Mapping[str, object]) -> Configuration:
     return found
 
 
-def _spelt(key: str) -> str:
+def _snake_case(key: str) -> str:
     return "_".join(header_words(key))
 
 
@@ -63,7 +56,7 @@ def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, .
     """Yield each value that says something of the system, with the keys that lead to it."""
     if isinstance(value, Mapping):
         for key, inner in value.items():
-            if not _INCIDENTAL_KEY.fullmatch(_spelt(str(key))):
+            if not _INCIDENTAL_KEY.fullmatch(_snake_case(str(key))):
                 yield from _leaves(inner, (*path, str(key)))
     elif isinstance(value, list | tuple):
         # A list is one value, so that a key within it never passes for the model's own.
@@ -72,5 +65,5 @@ def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, .
     elif isinstance(value, str):
         if value and not _INCIDENTAL_VALUE.fullmatch(value):
             yield path, _LOCAL_PORT.sub(r"\1", value)
-    elif value is not None and value == value:
+    elif value is not None and value == value:  # NaN is no value.
         yield path, value

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from benchpub.importers.logs.fields import Cost, LogRecord, at, model_size, read_timestamp, without
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores, numbered, tag
-from benchpub.importers.logs.source import Cost, LogFile, LogRecord, at, read_timestamp, with_keys, without
+from benchpub.importers.logs.source import LogFile, with_keys
 from benchpub.reading.directions import direction_of
 from benchpub.study.measures import Direction, ModelFacts
 from benchpub.study.problems import first_few
@@ -111,7 +112,7 @@ class EvaluationResult(LogRecord):
         }
 
 
-class Record(LogRecord):
+class AggregateRecord(LogRecord):
     evaluation_id: str
     evaluation_timestamp: Time = None
     model_info: ModelInfo
@@ -122,7 +123,7 @@ class Record(LogRecord):
 def read(source: LogFile) -> list[LoggedRun]:
     raw = with_keys(source.document(), "evaluation_results", "model_info")
     source.learn(raw)
-    record = source.parse(Record, raw)
+    record = source.parse(AggregateRecord, raw)
     if record.detailed_evaluation_results:
         source.pass_over(PER_INSTANCE)
     results = record.evaluation_results
@@ -147,13 +148,17 @@ def combine(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
     ]
 
 
-def _details(record: Record, result: EvaluationResult) -> Details:
+def _details(record: AggregateRecord, result: EvaluationResult) -> Details:
     stated = (result.details or Details()).model_dump(exclude_none=True)
     return (record.model_info.additional_details or Details()).model_copy(update=stated)
 
 
 def _run(
-    source: LogFile, record: Record, details: Details, results: Sequence[EvaluationResult], is_part: bool
+    source: LogFile,
+    record: AggregateRecord,
+    details: Details,
+    results: Sequence[EvaluationResult],
+    is_part: bool,
 ) -> LoggedRun:
     """Make one run of a record's results. Those with their own cost or agent form a separate run."""
     benchmark, info = record.evaluation_id.split("/")[0], record.model_info
@@ -216,10 +221,9 @@ def _facts(info: ModelInfo) -> ModelFacts:
 
 def _size(details: Mapping[str, object]) -> str | None:
     for key, factor in (("params_billions", 1e9), ("params_total_M", 1e6), ("num_parameters", 1)):
-        if re.fullmatch(r"\d{1,15}(\.\d+)?", text := str(details.get(key))) and (
-            count := float(text) * factor
-        ):
-            return f"{round(count / 1e9, 1):g}B" if count >= 1e9 else f"{round(count / 1e6, 1):g}M"
+        text = str(details.get(key))
+        if re.fullmatch(r"\d{1,15}(\.\d+)?", text) and float(text):
+            return model_size(float(text) * factor)
     return None
 
 

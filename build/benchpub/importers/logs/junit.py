@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from benchpub.importers.logs.fields import read_timestamp
 from benchpub.importers.logs.logged import (
     LoggedRun,
     LoggedScores,
@@ -17,7 +18,7 @@ from benchpub.importers.logs.logged import (
     numbered,
     tag,
 )
-from benchpub.importers.logs.source import LogFile, OtherFormat, read_timestamp
+from benchpub.importers.logs.source import LogFile, OtherFormat
 from benchpub.reading.limits import read_bytes
 from benchpub.study.problems import Place
 
@@ -30,14 +31,14 @@ FAILED = {"fail", "failed"}
 OTHER_TRIES = {"flakyFailure", "flakyError", "rerunFailure", "rerunError"}
 OUTPUT_TAGS = ("failure", "error", "system-out", "system-err")
 
-Test = Sequence[LoggedVerdict]
+TestAttempts = Sequence[LoggedVerdict]
 """The attempts at one test, in order."""
 
 
 @dataclass(frozen=True)
 class JunitReport:
     source: LogFile
-    tests: Sequence[Test]
+    tests: Sequence[TestAttempts]
     started: str | None
     is_stopped: bool
 
@@ -58,7 +59,7 @@ def read(source: LogFile) -> list[JunitReport]:
         for suite in sorted(suites, key=lambda suite: suite.get("name", ""))
         for test in _tests(suite, source.options.publish_failed_outputs)
     ]
-    _warn_of_doubts(source, suites, tests)
+    _warn_of_unclear_results(source, suites, tests)
     started = min((stamp for suite in suites if (stamp := suite.get("timestamp"))), default=None)
     if not tests and source.is_named:
         raise source.error("It holds no test cases.")
@@ -78,7 +79,7 @@ def failure_messages(report: bytes) -> dict[str, str]:
     }
 
 
-def _tests(suite: Element, with_outputs: bool) -> list[Test]:
+def _tests(suite: Element, with_outputs: bool) -> list[TestAttempts]:
     """Return the suite's tests. A name that is repeated is another test, unless the suite reran it."""
     cases = [(_check(case, suite), case) for case in suite.iterfind("{*}testcase") if not _is_cut_off(case)]
     if not _lists_reruns(suite, [check for check, _ in cases]):
@@ -101,12 +102,12 @@ def _check(case: Element, suite: Element) -> str:
 
 
 def _lists_reruns(suite: Element, checks: Sequence[str]) -> bool:
-    """Return whether a repeated name is one test: pytest's are unique, and others may count it once."""
+    """Tell whether a repeated name is a rerun: pytest's names are unique, and others count it once."""
     stated = suite.get("tests", "")
     return suite.get("name") == "pytest" or (stated.isdecimal() and 0 < int(stated) < len(checks))
 
 
-def _attempts(cases: Sequence[Element], check: str, suite: Element, with_outputs: bool) -> Test:
+def _attempts(cases: Sequence[Element], check: str, suite: Element, with_outputs: bool) -> TestAttempts:
     """Return the tries of a test. All but the last failed, though pytest writes no failure into them."""
     last = cases[-1]
     # pytest writes a case of its own for an error in tearing down a test that failed.
@@ -164,7 +165,9 @@ def _judge(case: Element, check: str) -> LoggedVerdict:
     return LoggedVerdict(check, 1)
 
 
-def _warn_of_doubts(source: LogFile, suites: Sequence[Element], tests: Sequence[Test]) -> None:
+def _warn_of_unclear_results(
+    source: LogFile, suites: Sequence[Element], tests: Sequence[TestAttempts]
+) -> None:
     if any(_children(suite) & {"error", "failure"} for suite in suites):
         source.pass_over("A suite has an error that belongs to no test case. It is not counted.")
     failed, passed = ({test[-1].check for test in tests if test[-1].score == score} for score in (0, 1))

@@ -1,26 +1,22 @@
-"""Defines the logged run that each format's reader returns, and helpers for making one."""
+"""Defines the logged run that each format's reader returns, and the names that tell runs and tasks apart."""
 
 import hashlib
 import json
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 from types import MappingProxyType
 from typing import NamedTuple
 
 from benchpub.importers.merge.batch import Row
 from benchpub.reading.cells.dates import read_moment
 from benchpub.reading.cells.spelling import SpellingError
-from benchpub.study.decimals import decimal_sum
 from benchpub.study.measures import Direction, ModelFacts
 from benchpub.study.values import Verdict
 
-# Publishers round rates to a tenth of a percent at the coarsest.
-RATE_TOLERANCE = 0.0005
 TASK_SET = re.compile(r"(\d+)-tasks(?:-([0-9a-f]{6}))?$")
+"""Matches the end of a name that `name_tasks` gave."""
 
 
 class LoggedVerdict(NamedTuple):
@@ -125,7 +121,7 @@ class LoggedRun:
     name: Sequence[str | None]
     """Follows the experiment and the model in the run's id, and tells it from their other runs."""
     columns: Row = field(default_factory=dict)
-    """These are further columns of the runs table.
+    """Further columns of the runs table.
 
     - `date` holds a timestamp in the log's own zone.
     - `status` is `failed` if the system crashed or hit a limit, and `unfinished` if the job was stopped.
@@ -166,13 +162,14 @@ class LoggedRun:
 
     @property
     def first_judgements(self) -> Sequence[LoggedVerdict]:
+        """The judgements of its first score that has any. They carry each task's cost, time and tags."""
         return next((each.judgements for each in self.scorings if each.judgements), ())
 
 
 class PrivateTag(str):
-    """Tells values apart while logs are read, by a name that ends in six hex digits of a hash.
+    """Stands for some values by a name that ends in six hex digits of their hash.
 
-    A hash confirms a guess, so `PublicIds` puts a number in its place where the values are private.
+    A hash lets a reader confirm a guess, so `PublicIds` replaces it by a number if the values are private.
     """
 
     digest: str
@@ -183,7 +180,7 @@ class PrivateTag(str):
 
 
 def tag(*values: object, prefix: str = "", withheld: bool = False) -> PrivateTag:
-    """Return a name that tells these values from others."""
+    """Return a name that tells these values from others. `withheld` says that the site does not show them."""
     # Tools such as jq write 1.0 as 1, which must not make another task set or prompt version.
     alike = json.loads(
         json.dumps(values, default=str), parse_float=lambda text: json.loads(text.removesuffix(".0"))
@@ -226,60 +223,3 @@ def numbered(names: Iterable[str]) -> list[str]:
             counts[name] += 1
         distinct.append(f"{name} #{counts[name]}" if counts[name] > 1 else name)
     return distinct
-
-
-def trials_of(checks: Sequence[str]) -> list[str | None]:
-    """Number the judgements of each check, unless no check is repeated."""
-    counts = Counter[str]()
-    trials: list[str | None] = []
-    for check in checks:
-        counts[check] += 1
-        trials.append(str(counts[check]))
-    return trials if len(counts) < len(checks) else [None] * len(checks)
-
-
-def exact_sum(amounts: Iterable[float | None]) -> float | None:
-    """Add up the known amounts, without binary rounding on the way."""
-    known = [amount for amount in amounts if amount is not None]
-    return float(decimal_sum(known) if known[1:] else known[0]) if known else None
-
-
-def count_sum(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None
-
-
-def differing(reported: float | None, derived: float | None) -> float | None:
-    """Return a publisher's cost if it is not the one that the rows give."""
-    return None if reported is None or math.isclose(reported, derived or 0, rel_tol=1e-6) else reported
-
-
-def _by_task(judgements: Iterable[LoggedVerdict]) -> dict[str, list[float | None]]:
-    """Return for each task the score of each trial's last attempt."""
-    ordered = sorted(judgements, key=lambda each: each.attempt or 0)
-    scores: dict[str, list[float | None]] = {}
-    for (check, _), score in {(each.check, each.trial): each.score for each in ordered}.items():
-        scores.setdefault(check, []).append(score)
-    return scores
-
-
-def task_means(judgements: Iterable[LoggedVerdict]) -> dict[str, float]:
-    """Return each task's mean over the trials that have a score. A task without any is left out."""
-    known = ((check, [s for s in own if s is not None]) for check, own in _by_task(judgements).items())
-    return {check: math.fsum(own) / len(own) for check, own in known if own}
-
-
-def tasks_with_gaps(judgements: Iterable[LoggedVerdict]) -> int:
-    """Count the tasks that have a trial without a score."""
-    return sum(None in own for own in _by_task(judgements).values())
-
-
-def mean_score(judgements: Iterable[LoggedVerdict]) -> float:
-    """Return the score that the method derives: the mean over all tasks, with 0 where there is no score."""
-    return fmean([sum(filter(None, own)) / len(own) for own in _by_task(judgements).values()])
-
-
-def describe(options: Mapping[str, object]) -> str | None:
-    """Return options as a label, such as `temperature 0.5, top_p 0.9`."""
-    shown = {name: f"{value:g}" if isinstance(value, float) else value for name, value in options.items()}
-    return ", ".join(f"{name} {value}" for name, value in sorted(shown.items()) if value is not None) or None

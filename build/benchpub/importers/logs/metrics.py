@@ -1,42 +1,28 @@
 """Chooses the form in which a study holds each of the source's metrics, and gives its rows."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from benchpub.importers.logs.logged import (
-    RATE_TOLERANCE,
-    LoggedScores,
-    LoggedVerdict,
-    mean_score,
-    task_means,
-    tasks_with_gaps,
-)
+from benchpub.importers.logs.judgements import mean_score, mean_trials, task_means, tasks_with_gaps
+from benchpub.importers.logs.logged import LoggedScores
 from benchpub.importers.merge.batch import Row
 from benchpub.reading.directions import direction_of
-from benchpub.study.measures import BUILT_IN_MEASURES
-from benchpub.study.tables import PUBLISHED_TABLES
 
 SHARE = (0, 1)
-_RESERVED = {*BUILT_IN_MEASURES, *PUBLISHED_TABLES["runs"].columns, *PUBLISHED_TABLES["verdicts"].columns}
-_RESERVED |= {"agent", "edit_format", "editor_model", "prompt", "variant", "grader", "shots", "split"}
+# Publishers round rates to a tenth of a percent at the coarsest.
+_RATE_TOLERANCE = 0.0005
 
 
 def with_direction(scoring: LoggedScores) -> LoggedScores:
+    """Give a metric that has no direction that of its name, if it is a well-known one."""
     return scoring if scoring.better else replace(scoring, better=direction_of(scoring.name) or "unknown")
 
 
 def is_measure(scoring: LoggedScores) -> bool:
     """Tell whether a metric becomes a declared measure, since a rubric has a direction and no unit."""
     return scoring.better == "unknown" or scoring.unit is not None
-
-
-def column_name(name: str, prefix: str) -> str:
-    """Name a column after a measure or a tag. The prefix keeps it from the columns that have a meaning."""
-    words = "_".join(re.findall(r"[^\W_]+", name.casefold()))
-    return f"{prefix}_{words}".rstrip("_") if not words or words in _RESERVED else words
 
 
 def is_off_scale(scoring: LoggedScores) -> bool:
@@ -47,7 +33,7 @@ def is_off_scale(scoring: LoggedScores) -> bool:
 
 
 def as_stored(scoring: LoggedScores, *, off_scale: bool) -> LoggedScores | None:
-    """Keep the judgements that can be verdicts, and replace others by one figure. None has no result."""
+    """Keep a metric's judgements if they can be verdicts, else make them one figure. None drops it."""
     is_share = not off_scale and scoring.scale in (None, SHARE)
     has_verdicts = any(each.score is not None or scoring.value is None for each in scoring.judgements)
     if has_verdicts and is_share and scoring.better == "higher" and not is_measure(scoring):
@@ -86,7 +72,7 @@ def totals_of(scoring: LoggedScores) -> Sequence[Row]:
         row = {"points": points, "max_points": top, "tasks": tasks if points >= 0 else None}
     if unanswered := left_out(scoring):
         row["unanswered"] = unanswered
-    if top and points_differ(scoring.value * share, scoring.value):
+    if top and rates_differ(scoring.value * share, scoring.value):
         return [row | {"reported_rate": scoring.value / top}]
     if scoring.interval:
         row["reported_low"], row["reported_high"] = (round(end * factor, 12) for end in scoring.interval)
@@ -100,7 +86,7 @@ def leaves_out_tasks(scoring: LoggedScores) -> bool:
     if not any(row.get("reported_rate") for row in totals_of(scoring)):
         return False
     means = task_means(scoring.judgements)
-    return not means or not points_differ(fmean(means.values()), scoring.value)
+    return not means or not rates_differ(fmean(means.values()), scoring.value)
 
 
 def left_out(scoring: LoggedScores) -> int:
@@ -114,17 +100,14 @@ def _has_worst_value(scoring: LoggedScores) -> bool:
     return bool(scoring.scale and scoring.scale[0] == 0 and scoring.better == "higher")
 
 
-def points_differ(ours: float, theirs: float) -> bool:
-    return abs(ours - theirs) > RATE_TOLERANCE
+def rates_differ(ours: float, theirs: float) -> bool:
+    """Tell whether two rates differ by more than a publisher's rounding."""
+    return abs(ours - theirs) > _RATE_TOLERANCE
 
 
 def most_trials(scorings: Iterable[LoggedScores]) -> float:
     """Return the mean number of trials of a task that the judgements show."""
     return max((mean_trials(each.judgements) for each in scorings if each.judgements), default=1)
-
-
-def mean_trials(judgements: Sequence[LoggedVerdict]) -> float:
-    return len({(each.check, each.trial) for each in judgements}) / len({each.check for each in judgements})
 
 
 def _answered_share(scoring: LoggedScores) -> float:
@@ -136,7 +119,7 @@ def _answered_share(scoring: LoggedScores) -> float:
 
 def _beside_verdicts(scoring: LoggedScores, value: float) -> list[Row]:
     """Keep the source's rate if ours is another, and else its standard error, which is in points."""
-    if points_differ(mean_score(scoring.judgements), value):
+    if rates_differ(mean_score(scoring.judgements), value):
         return [{"reported_rate": value}] if 0 <= value <= 1 else []
     tasks = len({each.check for each in scoring.judgements})
     return [{"reported_stderr": _scaled(scoring.stderr, tasks)}] if scoring.stderr else []

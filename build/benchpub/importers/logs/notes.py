@@ -18,5 +18,5 @@ def run_note(invalidated: int, results: int, *, source_leaves_out: bool, both_le
 
 
 def is_shared_note(note: object) -> bool:
-    """Tell whether a note is one of those that this module words."""
+    """Tell whether an import wrote this note, and not the author."""
     return note in (SUMMARY_NOTE, INVALIDATED_NOTE) or bool(_REMARKS.fullmatch(str(note)))

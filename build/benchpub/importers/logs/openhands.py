@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from pydantic import ConfigDict, RootModel
 
+from benchpub.importers.logs.fields import Cost, LogRecord, Timestamp, model_size, without
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict, name_tasks
-from benchpub.importers.logs.source import Cost, LogFile, LogRecord, OtherFormat, Timestamp, without
+from benchpub.importers.logs.source import LogFile, OtherFormat
 from benchpub.reading import limits
 from benchpub.study.measures import ModelFacts
 from benchpub.study.values import Amount, Number
@@ -29,7 +30,7 @@ DISAGREES = (
     "Its results for each instance do not give the score that scores.json publishes, "
     "so only that score is imported."
 )
-Value = TypeVar("Value")
+_Root = TypeVar("_Root")
 
 
 class Metadata(LogRecord):
@@ -85,17 +86,17 @@ class IndexEntry:
 def read(source: LogFile) -> list[IndexEntry]:
     path = source.path.resolve()
     if path.name in ("scores.json", "metadata.json"):
-        return _system(source, path.parent)
+        return _entries_of_system(source, path.parent)
     if path.parent.name != DETAIL and not source.is_named:
         raise OtherFormat
-    return [_detailed(source)]
+    return [_entry_with_instances(source)]
 
 
-def _system(source: LogFile, folder: Path) -> list[IndexEntry]:
+def _entries_of_system(source: LogFile, folder: Path) -> list[IndexEntry]:
     inner = folder / DETAIL
     entries = limits.list_folder(inner, inner.as_posix()) if os.path.lexists(inner) else []
     details = {Path(entry).stem: Path(entry) for entry in entries if entry.name.endswith(".json")}
-    metadata, scores = _context(source, folder)
+    metadata, scores = _metadata_and_scores(source, folder)
     totals = [
         IndexEntry((folder / "scores.json").as_posix(), metadata, each, {})
         for each in scores
@@ -104,27 +105,30 @@ def _system(source: LogFile, folder: Path) -> list[IndexEntry]:
     if not totals and not details:
         raise OtherFormat
     # The search of a folder finds the files with detail by itself.
-    return [*(_detailed(source.beside(path)) for path in details.values() if source.is_named), *totals]
+    return [
+        *(_entry_with_instances(source.beside(path)) for path in details.values() if source.is_named),
+        *totals,
+    ]
 
 
-def _detailed(source: LogFile) -> IndexEntry:
+def _entry_with_instances(source: LogFile) -> IndexEntry:
     raw = source.document()
     if not isinstance(raw, dict) or not any(isinstance(v, dict) and "resolved" in v for v in raw.values()):
         raise OtherFormat
     source.learn(raw)
     instances = source.parse(RootModel[dict[str, Instance]], raw).root
     folder, benchmark = source.path.resolve().parent, source.path.stem
-    metadata, scores = _context(source, folder.parent if folder.name == DETAIL else folder)
+    metadata, scores = _metadata_and_scores(source, folder.parent if folder.name == DETAIL else folder)
     published = next((s for s in scores if s.benchmark == benchmark), ReportedScore(benchmark=benchmark))
     return IndexEntry(source.file, metadata, published, instances)
 
 
-def _context(source: LogFile, folder: Path) -> tuple[Metadata, list[ReportedScore]]:
+def _metadata_and_scores(source: LogFile, folder: Path) -> tuple[Metadata, list[ReportedScore]]:
     metadata = _optional(source.beside(folder / "metadata.json"), RootModel[Metadata]) or Metadata()
     return metadata, _optional(source.beside(folder / "scores.json"), RootModel[list[ReportedScore]]) or []
 
 
-def _optional(source: LogFile, shape: type[RootModel[Value]]) -> Value | None:
+def _optional(source: LogFile, shape: type[RootModel[_Root]]) -> _Root | None:
     if not os.path.lexists(source.path):
         return None
     raw = source.document()
@@ -199,6 +203,6 @@ def _further_scores(published: ReportedScore) -> Iterator[LoggedScores]:
 def _facts(metadata: Metadata) -> ModelFacts:
     return ModelFacts(
         open_weights=OPEN_WEIGHTS.get(metadata.openness or ""),
-        size=f"{metadata.parameter_count_b:g}B" if metadata.parameter_count_b else None,
+        size=model_size(metadata.parameter_count_b * 1e9) if metadata.parameter_count_b else None,
         released=metadata.release_date.date() if metadata.release_date else None,
     )

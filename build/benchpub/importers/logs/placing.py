@@ -11,8 +11,8 @@ from benchpub.study.experiment import DEFAULT_COHORT, Cohort, Experiment, Rubric
 
 def rubric_id(experiment: Experiment, title: str, task_set: str, former_title: str | None = None) -> str:
     """Name an imported rubric. One that 0.1.0 named otherwise, as by adding "(mean)", keeps its id."""
-    formers = {f"{each} on {task_set}" for each in (f"{title} (mean)", former_title) if each}
-    return next((each.id for each in experiment.rubrics if each.id in formers), f"{title} on {task_set}")
+    former_ids = {f"{each} on {task_set}" for each in (f"{title} (mean)", former_title) if each}
+    return next((each.id for each in experiment.rubrics if each.id in former_ids), f"{title} on {task_set}")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class ExperimentPlan:
     cohorts: dict[str, list[str]] = field(default_factory=dict)
 
     def place(self, run: LoggedRun, checks: Set[str], cohort: str | None) -> Placement:
-        return self._authors_placement(run, checks, cohort) or self._own_seat(run, cohort)
+        """Place a run on the author's own rubric if one fits, and else on imported ones."""
+        return self._authors_placement(run, checks, cohort) or self._imported_placement(run, cohort)
 
     def experiment(self, used: Set[object]) -> Experiment:
         """Declare the cohorts that are in use, and their rubrics."""
@@ -54,7 +55,8 @@ class ExperimentPlan:
                     )
         return None
 
-    def _own_seat(self, run: LoggedRun, wanted: str | None) -> Placement:
+    def _imported_placement(self, run: LoggedRun, wanted: str | None) -> Placement:
+        """Place a run in the cohort of its task set, with a rubric for each of its scores."""
         task_set = self.ids.of(run.task_set)
         cohort = DEFAULT_COHORT if task_set == self.declared.id else task_set
         if wanted:
@@ -91,6 +93,5 @@ class ExperimentPlan:
         )
         known = self.rubrics.setdefault(rubric.id, rubric)
         if not set(parts) <= set(known.parts):
-            self.rubrics[rubric.id] = known.model_copy(
-                update={"parts": tuple(dict.fromkeys([*known.parts, *parts]))}
-            )
+            all_parts = tuple(dict.fromkeys([*known.parts, *parts]))
+            self.rubrics[rubric.id] = known.model_copy(update={"parts": all_parts})

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
 from typing import Any
 
 from benchpub.importers.ids.public_ids import FREE_TEXT, PublicIds
 from benchpub.importers.logs import metrics
-from benchpub.importers.logs.logged import LoggedRun, LoggedScores, exact_sum
+from benchpub.importers.logs.columns import MeasureIds
+from benchpub.importers.logs.logged import LoggedRun, LoggedScores
 from benchpub.importers.logs.notes import run_note
 from benchpub.importers.logs.placing import ExperimentPlan
+from benchpub.importers.logs.sums import exact_sum
 from benchpub.importers.logs.tasks import TaskTags, failed_outputs, task_measure_means, verdict_rows
 from benchpub.importers.merge.batch import FailedOutput, Options, Row
 from benchpub.study.measures import MeasureSpec
@@ -20,6 +21,8 @@ from benchpub.study.values import TableName
 
 @dataclass(frozen=True)
 class RunRows:
+    """Holds one run's rows of each table, and the measures and outputs that go with them."""
+
     run: Row
     verdicts: Sequence[Row]
     scores: Sequence[Row]
@@ -40,37 +43,31 @@ class RowMaker:
     ids: PublicIds
     options: Options
     tags: TaskTags
-    held_checks: Mapping[str, Set[str]]
+    measure_ids: MeasureIds
+    stored_checks: Mapping[str, Set[str]]
     """The study's checks, by their set of tasks."""
     off_scale: Set[tuple[object, str]]
+    """The experiment and name of each metric that has values outside 0 to 1."""
     problems: Problems
-    measure_ids: dict[str, str] = field(default_factory=dict)
-    """The id of each measure, by the source's name for it."""
     without_detail: dict[str, str] = field(default_factory=dict)
     """The metrics whose tasks' values are not imported, each with the first file that has them."""
 
     def rows(self, logged: LoggedRun, name: str, plan: ExperimentPlan) -> RunRows:
-        ids, experiment = self.ids, plan.declared.id
-        stored = (
-            metrics.as_stored(each, off_scale=(experiment, ids.of(each.name)) in self.off_scale)
-            for each in logged.scorings
-        )
-        scorings = [each for each in stored if each]
-        self._note_lost_detail(logged, scorings)
+        """Make the rows of the run `name`, and add its cohort and rubrics to the plan."""
+        experiment = plan.declared.id
+        scorings = self._stored_forms(logged, experiment)
         run = replace(logged, scorings=[each for each in scorings if not metrics.is_measure(each)])
-        judged = [scoring for scoring in run.scorings if scoring.judgements]
-        given = {each.check for scoring in judged for each in scoring.judgements}
-        checks = ids.of_checks(given, self.held_checks.get(ids.of(run.task_set), ()))
-        self._count_redactions(run, given)
-        placement = plan.place(run, set(checks.values()), self.options.cohort and ids.of(self.options.cohort))
-        unplaced = [each.name for each in run.scorings if each.name not in placement.rubrics]
-        run = replace(run, scorings=[each for each in run.scorings if each.name not in unplaced])
-        judged = [each for each in judged if each.name not in unplaced]
-        scorings = [each for each in scorings if each.name not in unplaced]
-        if unplaced:
+        checks = self._public_checks(run)
+        cohort = self.options.cohort and self.ids.of(self.options.cohort)
+        placement = plan.place(run, set(checks.values()), cohort)
+        if unplaced := [each.name for each in run.scorings if each.name not in placement.rubrics]:
             message = f"Its verdicts go to your rubric, so these scores are left out: {', '.join(unplaced)}."
             self.problems.warn("import-passed-over", Place(run.file), message)
+            scorings = [each for each in scorings if each.name not in unplaced]
+            run = replace(run, scorings=[each for each in run.scorings if each.name not in unplaced])
+
         keys = {each.name: {"run": name, "rubric": placement.rubrics[each.name]} for each in run.scorings}
+        judged = [each for each in run.scorings if each.judgements]
         verdicts = [
             row
             for each in judged
@@ -78,34 +75,40 @@ class RowMaker:
         ]
         self.tags.add(logged, experiment, checks, verdicts)
         scores = [{**keys[each.name], **total} for each in run.scorings for total in metrics.totals_of(each)]
+        outputs = [FailedOutput(name, checks[check], text) for check, text in failed_outputs(judged)]
+
         measures = {each.name: self._measure(each) for each in scorings if metrics.is_measure(each)}
         row: dict[str, object] = {"run": name, "experiment": experiment, "cohort": placement.cohort}
         row |= self._columns(run) | _costs(run, self.options, in_verdicts=bool(judged))
-        row |= _remark(logged, scorings) | ({} if judged else _without_verdicts(logged))
+        row |= _note(logged, scorings) | ({} if judged else _without_verdicts(logged))
         for each in filter(metrics.is_measure, scorings):
-            spec = measures[each.name]
-            row |= {spec.id: each.value} | ({spec.stderr: each.stderr} if spec.stderr else {})
-            row |= dict(zip(spec.interval or (), each.interval or (), strict=True))
+            row |= _measure_cells(each, measures[each.name])
         leads = [measures[s.name].id if s.name in measures else placement.rubrics[s.name] for s in scorings]
-        outputs = [FailedOutput(name, checks[check], text) for check, text in failed_outputs(judged)]
         headline = leads[0] if leads[1:] or measures else None
         return RunRows(row, verdicts, scores, list(measures.values()), headline, outputs)
 
-    def _note_lost_detail(self, logged: LoggedRun, stored: Sequence[LoggedScores]) -> None:
-        detailed = {each.name for each in stored if each.judgements}
-        for each in logged.scorings:
-            if each.name not in detailed and any(own.score is not None for own in each.judgements):
-                self.without_detail.setdefault(self.ids.of(each.name), logged.file)
+    def _stored_forms(self, run: LoggedRun, experiment: str) -> list[LoggedScores]:
+        """Give each metric the form in which the study holds it, and note those that lose their tasks."""
+        found = []
+        for each in run.scorings:
+            title = self.ids.of(each.name)
+            if stored := metrics.as_stored(each, off_scale=(experiment, title) in self.off_scale):
+                found.append(stored)
+            if not (stored and stored.judgements) and any(own.score is not None for own in each.judgements):
+                self.without_detail.setdefault(title, run.file)
+        return found
+
+    def _public_checks(self, run: LoggedRun) -> dict[str, str]:
+        """Return the id to publish for each of the run's checks."""
+        given = {each.check for scoring in run.scorings for each in scoring.judgements}
+        checks = self.ids.of_checks(given, self.stored_checks.get(self.ids.of(run.task_set), ()))
+        self._count_redactions(run, given)
+        return checks
 
     def _measure(self, scoring: LoggedScores) -> MeasureSpec:
         """Declare a measure. An unknown direction is left out, for the author to add."""
         title = self.ids.of(scoring.name)
-        if title not in self.measure_ids:
-            # Names such as bleu-1 and BLEU 1 would share a column.
-            base = metrics.column_name(title, "metric")
-            names = chain([base], (f"{base}_{number}" for number in count(2)))
-            self.measure_ids[title] = next(n for n in names if n not in self.measure_ids.values())
-        name = self.measure_ids[title]
+        name = self.measure_ids.of(title)
         return MeasureSpec(
             id=name,
             title=title,
@@ -118,6 +121,7 @@ class RowMaker:
     def _columns(self, run: LoggedRun) -> dict[str, Any]:
         columns = {"model": run.model or self.options.model, **run.columns}
         effort = columns.get("effort")
+        # A setting would otherwise read "gpt-5-high / high".
         if effort and re.search(rf"(?i)\b{re.escape(str(effort))}\b", str(columns["model"])):
             columns["effort"] = None
         return {name: self._public(name, value) for name, value in columns.items()}
@@ -130,6 +134,7 @@ class RowMaker:
         return (self.ids.scrub(value) if column in FREE_TEXT else self.ids.of(value)) if value else None
 
     def _count_redactions(self, run: LoggedRun, checks: Set[str]) -> None:
+        """Count what redaction changes in the run's names and notes, to tell the author."""
         cells = {
             "experiment": self.options.experiment or run.benchmark,
             "model": run.model or self.options.model,
@@ -144,7 +149,14 @@ class RowMaker:
                 self.ids.count(Place(run.file, column=column), text)
 
 
-def _remark(logged: LoggedRun, scorings: Sequence[LoggedScores]) -> dict[str, object]:
+def _measure_cells(scoring: LoggedScores, spec: MeasureSpec) -> dict[str, object]:
+    cells: dict[str, object] = {spec.id: scoring.value}
+    if spec.stderr:
+        cells[spec.stderr] = scoring.stderr
+    return cells | dict(zip(spec.interval or (), scoring.interval or (), strict=True))
+
+
+def _note(logged: LoggedRun, scorings: Sequence[LoggedScores]) -> dict[str, object]:
     """Note which tasks the score leaves out or does not credit, unless the file has a note."""
     note = run_note(
         sum(each.is_invalidated for each in logged.first_judgements),
@@ -162,9 +174,10 @@ def _without_verdicts(run: LoggedRun) -> dict[str, object]:
 
 
 def _costs(run: LoggedRun, options: Options, *, in_verdicts: bool) -> dict[str, object]:
+    """Return the run's cost columns. Tasks' costs are added up here only if no verdict carries them."""
     if not has_cost(run):
         return {} if options.cost is None else {"cost": options.cost, "missing_reason": None}
-    # Named even where empty, so that a replaced run keeps none of its old ones.
+    # Empty ones are given too, so that a replaced run loses its old values.
     costs = {name: run.columns.get(name) for name in ("cost", "reported_cost", "missing_reason")}
     in_verdicts = in_verdicts and any(e.cost is not None for s in run.scorings for e in s.judgements)
     if in_verdicts or (total := exact_sum(run.task_costs)) is None:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping, Set
 from statistics import fmean
 from typing import Any
 
-from benchpub.importers.logs.logged import LoggedVerdict, exact_sum, task_means, tasks_with_gaps
-from benchpub.importers.logs.metrics import mean_trials
+from benchpub.importers.logs.columns import TASK_MEASURES
+from benchpub.importers.logs.judgements import mean_trials, task_means, tasks_with_gaps
+from benchpub.importers.logs.logged import LoggedVerdict
 from benchpub.importers.logs.placing import rubric_id
 from benchpub.importers.logs.run_rows import RunRows
-from benchpub.importers.logs.tasks import TASK_MEASURES, task_measure_means
+from benchpub.importers.logs.sums import exact_sum
+from benchpub.importers.logs.tasks import task_measure_means
 from benchpub.importers.merge.batch import Row
 from benchpub.importers.merge.target import TargetStudy
 
@@ -22,7 +24,7 @@ def stored_off_scale(target: TargetStudy) -> set[MetricKey]:
     experiments = {row["run"]: row["experiment"] for row in target.tables["runs"].rows}
     totals = (row for row in target.tables["scores"].rows if row["points"] is not None)
     return {
-        # 0.1.0 marked such a rubric's name.
+        # 0.1.0 added "(mean)" to the name of such a rubric.
         (experiments.get(row["run"]), _title(row).removesuffix(" (mean)"))
         for row in totals
         if row["max_points"] is None
@@ -42,8 +44,8 @@ def restated_runs(target: TargetStudy, off_scale: Set[MetricKey], imported: Set[
         rubrics = {row["rubric"] for row in verdicts if (run["experiment"], _title(row)) in off_scale}
         if rubrics:
             spec = next(each for each in target.config.experiments if each.id == run["experiment"])
-            homes = {name: rubric_id(spec, *str(name).rsplit(" on ", 1)) for name in rubrics}
-            yield _restated(run, verdicts, scores, homes)
+            new_ids = {name: rubric_id(spec, *str(name).rsplit(" on ", 1)) for name in rubrics}
+            yield _restated(run, verdicts, scores, new_ids)
 
 
 def _title(row: Row) -> str:

@@ -1,61 +1,22 @@
 """Finds the files to import, and validates the parts of them that a reader asks for."""
 
-import datetime as dt
 import os
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TypeVar
 
 from pydantic import (
-    AliasPath,
     BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
     ValidationError,
 )
 
 from benchpub.importers.merge.batch import Options
 from benchpub.reading import limits
-from benchpub.reading.cells.dates import read_zoned_moment
-from benchpub.reading.cells.spelling import SpellingError
 from benchpub.reading.documents import parse_json, read_document, read_text
 from benchpub.study.problems import Place, Problem, Problems, StudyError
-from benchpub.study.values import Amount
 
-Shape = TypeVar("Shape", bound=BaseModel)
-
-
-class LogRecord(BaseModel):
-    """Declares the fields to read of another tool's record. All others are ignored, and never written."""
-
-    model_config = ConfigDict(
-        frozen=True, defer_build=True, coerce_numbers_to_str=True, protected_namespaces=()
-    )
-
-
-def at(*path: str, default: object = None) -> Any:
-    """Declare a field that lies deeper in the record."""
-    return Field(default, validation_alias=AliasPath(*path))
-
-
-def read_timestamp(value: object) -> dt.datetime | None:
-    """Return an ISO timestamp in its own zone, or its date where the rest is unreadable, or else None."""
-    if day := re.match(r"\d{4}-\d\d-\d\d", str(value)):
-        for text in (str(value), day[0]):
-            with suppress(SpellingError):
-                return read_zoned_moment(text, frozenset())
-    return None
-
-
-Timestamp = Annotated[dt.datetime | None, BeforeValidator(read_timestamp)]
-
-
-Cost = Annotated[Amount | None, BeforeValidator(lambda value: None if value != value else value)]
-"""Python writes a missing number as NaN."""
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class OtherFormat(Exception):
@@ -64,13 +25,15 @@ class OtherFormat(Exception):
 
 @dataclass(frozen=True)
 class LogFile:
+    """Holds one file of an import, and gives its reader ways to parse it and to report on it."""
+
     path: Path
     is_named: bool = True
     """The caller named the file itself, not its folder."""
     terms: set[str] = field(default_factory=set)
-    """Grows by the private terms in what is read."""
+    """The private terms found so far, shared by all the files of the import."""
     options: Options = field(default_factory=Options)
-    """What the caller gave. `raise source.options.question(...)` asks for more."""
+    """The command's options. `raise source.options.question(...)` asks for more."""
     problems: Problems = field(default_factory=Problems)
 
     @property
@@ -78,6 +41,7 @@ class LogFile:
         return self.path.as_posix()
 
     def beside(self, path: Path) -> "LogFile":
+        """Return another file of the same import, which the caller did not name."""
         return replace(self, path=path, is_named=False)
 
     def pass_over(self, message: str, fix: str | None = None) -> None:
@@ -85,25 +49,27 @@ class LogFile:
         self.problems.warn("import-passed-over", Place(self.file), message, fix)
 
     def document(self) -> object:
+        """Parse the file as JSON, YAML or JSON Lines, as its suffix says."""
         if self.path.suffix.lower() != ".jsonl":
             return read_document(self.path, self.file)
         lines = enumerate(read_text(self.path, self.file).split("\n"), 1)
         return [parse_json(text, self.file, line=number) for number, text in lines if text.strip()]
 
     def learn(self, raw: object) -> None:
+        """Collect the private terms in parsed data, such as a user's name, for redaction."""
         from benchpub.privacy.text.learning import learn_terms  # It loads Arrow, which `record` avoids.
 
         self.terms.update(learn_terms(raw))
 
-    def parse(self, shape: type[Shape], raw: object) -> Shape:
+    def parse(self, model: type[_Model], raw: object) -> _Model:
+        """Validate parsed data. The errors name the faulty keys, and never quote their values."""
         try:
-            return shape.model_validate(raw)
+            return model.model_validate(raw)
         except ValidationError as error:
+            faults = ((".".join(map(str, e["loc"])), e["msg"]) for e in error.errors(include_input=False))
             raise StudyError(
-                Problem(
-                    "error", "import-field", Place(self.file, key=_dotted(each["loc"])), f"{each['msg']}."
-                )
-                for each in error.errors(include_input=False)
+                Problem("error", "import-field", Place(self.file, key=key), f"{fault}.")
+                for key, fault in faults
             ) from error
 
     def error(self, message: str, fix: str | None = None) -> StudyError:
@@ -115,15 +81,6 @@ def with_keys(document: object, *keys: str) -> dict[str, object]:
     if isinstance(document, dict) and all(key in document for key in keys):
         return document
     raise OtherFormat
-
-
-def without(section: object, *keys: str) -> dict[str, Any]:
-    """Return a mapping without these keys. Anything but a mapping counts as an empty one."""
-    return {k: v for k, v in section.items() if k not in keys} if isinstance(section, dict) else {}
-
-
-def _dotted(location: Sequence[int | str]) -> str:
-    return ".".join(map(str, location))
 
 
 def find_sources(

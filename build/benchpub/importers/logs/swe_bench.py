@@ -7,8 +7,9 @@ from pathlib import Path
 
 from pydantic import Field, RootModel
 
+from benchpub.importers.logs.fields import LogRecord, at, read_timestamp
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict, name_tasks
-from benchpub.importers.logs.source import LogFile, LogRecord, OtherFormat, at, read_timestamp, with_keys
+from benchpub.importers.logs.source import LogFile, OtherFormat, with_keys
 from benchpub.study.measures import ModelFacts
 from benchpub.study.problems import Place
 from benchpub.study.values import Count

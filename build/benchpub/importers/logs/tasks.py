@@ -5,22 +5,15 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from benchpub.importers.ids.public_ids import PublicIds
+from benchpub.importers.logs.columns import TASK_MEASURES, column_name
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict
-from benchpub.importers.logs.metrics import column_name
 from benchpub.importers.logs.notes import INVALIDATED_NOTE
 from benchpub.importers.merge.batch import Row
 from benchpub.importers.merge.target import TargetStudy
-from benchpub.study.measures import MeasureSpec
-
-TASK_MEASURES = {
-    "seconds": MeasureSpec(id="task_seconds", title="Time per task", unit="s", better="lower"),
-    "tokens": MeasureSpec(id="task_tokens", title="Tokens per task", unit="tokens", better="lower"),
-}
-"""By the field of a judgement that holds it."""
 
 
 def as_counted(run: LoggedRun) -> LoggedRun:
-    """Take the scores from invalidated judgements, and from cached ones what says nothing of the model."""
+    """Remove the scores of invalidated judgements, and the time and any cost of 0 of cached ones."""
     scorings = [replace(each, judgements=list(map(_as_counted, each.judgements))) for each in run.scorings]
     run = replace(run, scorings=scorings)
     is_cached = any(each.is_cached for each in run.first_judgements)
@@ -89,12 +82,12 @@ class TaskTags:
                 value = values.get(str(row["check"]))
                 if isinstance(value, str | int | float) and str(value).strip():
                     public = self.ids.of(str(value))
-                    row[name] = self._values.setdefault(
-                        (experiment, row["rubric"], row["check"], name), public
-                    )
+                    task = (experiment, row["rubric"], row["check"], name)
+                    row[name] = self._values.setdefault(task, public)
                     self.found.add(key)
                     self.columns.add(name)
-                    self.changed |= {key} if row[name] != public else set()
+                    if row[name] != public:
+                        self.changed.add(key)
 
 
 def verdict_rows(

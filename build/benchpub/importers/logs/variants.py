@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from benchpub.importers.ids.public_ids import PublicIds
+from benchpub.importers.logs.columns import SETTING_COLUMNS
 from benchpub.importers.logs.configuration import SHOWN, split_configuration
-from benchpub.importers.logs.logged import LoggedRun, describe, tag
+from benchpub.importers.logs.logged import LoggedRun, tag
 from benchpub.importers.merge.batch import Row
 from benchpub.importers.merge.history import ImportedRun
 from benchpub.importers.merge.target import TargetStudy
-
-NAMING = ("model", "effort", "agent", "edit_format", "editor_model", "prompt")
-"""The columns that name a setting, besides `variant`."""
 
 
 class Variants(NamedTuple):
@@ -41,6 +39,7 @@ def name_variants(runs: Sequence[tuple[Row, LoggedRun]], target: TargetStudy, id
 
 
 def _entry(row: Row, run: LoggedRun, numbers: dict[str | None, int], ids: PublicIds) -> ImportedRun:
+    """Describe a run for the import history. `numbers` has the model's variants so far, and may grow."""
     shown, rest = split_configuration(run.configuration)
     withheld = ids.of(tag(rest, prefix="configuration ", withheld=True)) if rest else None
     return ImportedRun(
@@ -53,26 +52,28 @@ def _entry(row: Row, run: LoggedRun, numbers: dict[str | None, int], ids: Public
 
 
 def _labels(rows: Mapping[object, Row], entries: Mapping[object, ImportedRun]) -> dict[object, str | None]:
+    """Word each run's variant, from what tells it apart among the runs that otherwise share its name."""
     groups: dict[tuple[object, ...], list[Row]] = {}
     for run, row in rows.items():
         own_label = entries[run].own_label if run in entries else _former_label(row)[0]
-        groups.setdefault((row["experiment"], *map(row.get, NAMING), own_label), []).append(row)
+        named = (row.get(column) for column in ("model", *SETTING_COLUMNS) if column != "variant")
+        groups.setdefault((row["experiment"], *named, own_label), []).append(row)
     # A key that differs in one experiment names the system in all, so that its results can be joined.
     keys: dict[tuple[object, ...], set[str]] = {}
     for group, own in groups.items():
-        keys.setdefault(group[1:], set()).update(_telling_keys(own, entries))
+        keys.setdefault(group[1:], set()).update(_differing_keys(own, entries))
     labels = {}
     for group, own in groups.items():
         known = {row["run"]: entries[row["run"]] for row in own if row["run"] in entries}
         is_numbered = len({entry.variant for entry in known.values()}) > 1
         for run, entry in known.items():
-            shown = describe({key: entry.shown.get(key) for key in keys[group[1:]]})
+            shown = _options_label({key: entry.shown.get(key) for key in keys[group[1:]]})
             parts = (entry.own_label, shown, f"variant {entry.variant}" if is_numbered else None)
             labels[run] = ", ".join(filter(None, parts)) or None
     return labels
 
 
-def _telling_keys(rows: Sequence[Row], entries: Mapping[object, ImportedRun]) -> set[str]:
+def _differing_keys(rows: Sequence[Row], entries: Mapping[object, ImportedRun]) -> set[str]:
     """Return the keys in which these runs differ, and those that the study's own runs already show."""
     shown = [entries[row["run"]].shown if row["run"] in entries else _former_label(row)[1] for row in rows]
     differing = {key for own in shown for key in own if any(own[key] != other.get(key) for other in shown)}
@@ -84,3 +85,9 @@ def _former_label(row: Row) -> tuple[str | None, dict[str, object]]:
     parts = [part.partition(" ") for part in str(row.get("variant") or "").split(", ")]
     own = ", ".join("".join(part) for part in parts if part[0] not in SHOWN)
     return own or None, {key: value for key, _, value in parts if key in SHOWN}
+
+
+def _options_label(options: Mapping[str, object]) -> str | None:
+    """Return options as a label, such as `temperature 0.5, top_p 0.9`."""
+    shown = {name: f"{value:g}" if isinstance(value, float) else value for name, value in options.items()}
+    return ", ".join(f"{name} {value}" for name, value in sorted(shown.items()) if value is not None) or None

@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from benchpub.importers.logs.harbor.records import CANCELLED, NO_DATASET, Evaluation, Job, Spend, Trial
-from benchpub.importers.logs.harbor.scores import Outcome, as_total, counting_errors, scorings
-from benchpub.importers.logs.logged import LoggedRun, LoggedVerdict, count_sum, name_tasks, tag, trials_of
-from benchpub.importers.logs.source import LogFile, with_keys, without
+from benchpub.importers.logs.fields import without
+from benchpub.importers.logs.harbor.schema import CANCELLED, NO_DATASET, Evaluation, JobResult, Spend, Trial
+from benchpub.importers.logs.harbor.scores import TrialOutcome, as_total, harbor_scores, with_errors_counted
+from benchpub.importers.logs.judgements import trial_numbers
+from benchpub.importers.logs.logged import LoggedRun, LoggedVerdict, name_tasks, tag
+from benchpub.importers.logs.source import LogFile, with_keys
+from benchpub.importers.logs.sums import count_sum
 from benchpub.reading import limits
 from benchpub.study.problems import Place, StudyError
 
+REGRADED_FIELDS = ("trial_name", "task_checksum", "rewards", "reward_valid", "verifier_config", "graded_at")
 TEST_OUTPUT = "verifier/test-stdout.txt"
 LACKS_TRIALS = "Its job lists trials that are not among the files, so the run is unfinished."
 LACKS_ORIGINALS = (
@@ -22,7 +26,7 @@ LACKS_ORIGINALS = (
 @dataclass(frozen=True)
 class HarborFile:
     file: str
-    result: Trial | Job
+    result: Trial | JobResult
     output: str | None = None
     """What the trial's tests printed."""
 
@@ -33,7 +37,7 @@ def read(source: LogFile) -> list[HarborFile]:
     source.learn(raw if is_job else with_keys(raw, "trial_name", "agent_info"))
     if not is_job:
         return [HarborFile(source.file, source.parse(Trial, raw), _test_output(source))]
-    job = source.parse(Job, raw)
+    job = source.parse(JobResult, raw)
     return [HarborFile(source.file, job), *(HarborFile(source.file, trial) for trial in job.trial_results)]
 
 
@@ -55,7 +59,7 @@ def combine(found: Sequence[HarborFile]) -> list[LoggedRun]:
         if files.setdefault((trial.job, trial.trial_name), (each.file, trial))[1] != trial:
             message = "Another file gives this trial other values."
             raise StudyError.at("import-conflict", Place(each.file), message)
-    jobs = [(each.file, each.result) for each in found if isinstance(each.result, Job)]
+    jobs = [(each.file, each.result) for each in found if isinstance(each.result, JobResult)]
     given = {name for _, name in files}
     outputs = {e.result.trial_name: e.output for e in found if e.output and isinstance(e.result, Trial)}
     groups: dict[str, list[tuple[str, Trial]]] = {}
@@ -71,7 +75,9 @@ def combine(found: Sequence[HarborFile]) -> list[LoggedRun]:
         for group, trials in zip(groups.values(), in_order, strict=True)
     ]
     summaries = [run for file, job in jobs for run in _summaries(file, job, given)]
-    counted = counting_errors([*_told_apart(runs, [trials[0] for trials in in_order]), *summaries])
+    counted = with_errors_counted(
+        [*_with_distinct_names(runs, [trials[0] for trials in in_order]), *summaries]
+    )
     return [
         replace(run, scorings=list(map(as_total, run.scorings))) if run.is_summary else run for run in counted
     ]
@@ -87,15 +93,7 @@ def _latest_gradings(found: Sequence[tuple[str, Trial]]) -> list[tuple[str, Tria
             seen.add(original.regrades)
             original = by_id[original.regrades]
         if original is trial or CANCELLED not in trial.exceptions:
-            regraded = (
-                "trial_name",
-                "task_checksum",
-                "rewards",
-                "reward_valid",
-                "verifier_config",
-                "graded_at",
-            )
-            update = {name: getattr(trial, name) for name in regraded}
+            update = {name: getattr(trial, name) for name in REGRADED_FIELDS}
             latest[original.job, original.trial_name] = (file, original.model_copy(update=update))
     return list(latest.values())
 
@@ -104,7 +102,7 @@ def _graded(trial: Trial) -> float:
     return trial.graded_at.timestamp() if trial.graded_at else 0
 
 
-def _told_apart(runs: Sequence[LoggedRun], first_trials: Sequence[Trial]) -> Iterator[LoggedRun]:
+def _with_distinct_names(runs: Sequence[LoggedRun], first_trials: Sequence[Trial]) -> Iterator[LoggedRun]:
     """Tell apart runs of one agent and model that a job ran in different ways."""
     counts = Counter((run.benchmark, run.model, *run.name) for run in runs)
     by_arguments = [
@@ -131,14 +129,14 @@ def _benchmark(dataset: str | None) -> str:
     return "harbor" if dataset in (None, NO_DATASET) else str(dataset)
 
 
-def _status(outcomes: Sequence[Outcome], *, is_stopped: bool) -> str:
+def _status(outcomes: Sequence[TrialOutcome], *, is_stopped: bool) -> str:
     if not is_stopped and any(rewards for _, rewards in outcomes):
         return "completed"
     return "failed" if not is_stopped and any(each.is_blocked for each, _ in outcomes) else "unfinished"
 
 
 def _run(
-    file: str, trials: Sequence[Trial], jobs: Sequence[Job], given: set[str], outputs: Mapping[str, str]
+    file: str, trials: Sequence[Trial], jobs: Sequence[JobResult], given: set[str], outputs: Mapping[str, str]
 ) -> LoggedRun:
     first, names = trials[0], {trial.trial_name for trial in trials}
     evaluations = [each for job in jobs for each in job.stats.evals.values() if names & each.rewards.keys()]
@@ -172,7 +170,7 @@ def _run(
         first.model,
         (first.agent, tag(first.job)),
         columns,
-        scorings(outcomes, own) if is_scored else [],
+        harbor_scores(outcomes, own) if is_scored else [],
         [trial.cost for trial in trials],
         configuration=first.configuration | {"agent_version": version},
         revision=(max(map(_graded, trials)), len(trials)),
@@ -189,8 +187,8 @@ def _grader(trials: Sequence[Trial]) -> str | None:
     return tag(names, prefix="verifier ", withheld=True) if names else None
 
 
-def _outcomes(trials: Sequence[Trial], outputs: Mapping[str, str]) -> Iterator[Outcome]:
-    for trial, number in zip(trials, trials_of([trial.task_name for trial in trials]), strict=True):
+def _outcomes(trials: Sequence[Trial], outputs: Mapping[str, str]) -> Iterator[TrialOutcome]:
+    for trial, number in zip(trials, trial_numbers([trial.task_name for trial in trials]), strict=True):
         error = next(iter(trial.exceptions), None)
         judgement = LoggedVerdict(
             trial.task_name,
@@ -220,7 +218,7 @@ def _tokens(spends: Sequence[Spend]) -> dict[str, object]:
     }
 
 
-def _summaries(file: str, job: Job, given: set[str]) -> Iterator[LoggedRun]:
+def _summaries(file: str, job: JobResult, given: set[str]) -> Iterator[LoggedRun]:
     spend = job.stats if len(job.stats.evals) == 1 else Spend()
     for key, evaluation in job.stats.evals.items():
         if given & (rewards := evaluation.rewards).keys():
@@ -238,17 +236,17 @@ def _summaries(file: str, job: Job, given: set[str]) -> Iterator[LoggedRun]:
             "__".join(model) or None,
             (agent, tag(job.id)),
             columns | _tokens([spend]),
-            scorings(outcomes, evaluation) if is_scored else [],
+            harbor_scores(outcomes, evaluation) if is_scored else [],
             is_summary=True,
             trials=len(outcomes) / len(tasks) if tasks else 1,
         )
 
 
-def _is_stopped(job: Job, evaluation: Evaluation) -> bool:
+def _is_stopped(job: JobResult, evaluation: Evaluation) -> bool:
     return not job.is_finished or CANCELLED in evaluation.exception_stats
 
 
-def _summarised(rewards: Mapping[str, Mapping[str, float]]) -> list[Outcome]:
+def _summarised(rewards: Mapping[str, Mapping[str, float]]) -> list[TrialOutcome]:
     """Return a summary's trials. Their names start with their task's, and it knows no more of that."""
     return [
         (LoggedVerdict(name.rpartition("__")[0] or name, None, is_blocked=not given), given)

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from benchpub.importers.logs.harbor.records import Evaluation
-from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict, tasks_with_gaps
+from benchpub.importers.logs.harbor.schema import Evaluation
+from benchpub.importers.logs.judgements import tasks_with_gaps
+from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict
 from benchpub.importers.logs.metrics import is_off_scale
 from benchpub.reading.directions import direction_of
 
 MAIN_REWARD = "reward"
-_BUILT_IN = ("sum", "max", "min")
+_HARBORS_METRICS = ("sum", "max", "min")
 
-Outcome = tuple[LoggedVerdict, Mapping[str, float]]
+TrialOutcome = tuple[LoggedVerdict, Mapping[str, float]]
 """A trial's judgement, as yet without a score, and its valid rewards."""
 
 
-def scorings(outcomes: Sequence[Outcome], evaluation: Evaluation | None) -> list[LoggedScores]:
+def harbor_scores(outcomes: Sequence[TrialOutcome], evaluation: Evaluation | None) -> list[LoggedScores]:
     """Return the mean of each reward and the job's other metrics, with the job's first metric first."""
     keys = sorted({key for _, given in outcomes for key in given}, key=lambda key: (key != MAIN_REWARD, key))
     means = {key: _mean(key, outcomes) for key in keys or [MAIN_REWARD]}
@@ -50,8 +51,8 @@ def as_total(scores: LoggedScores) -> LoggedScores:
     )
 
 
-def counting_errors(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
-    """Give 0 to trials without a reward also where rewards exceed 1, but not where 0 would beat a reward."""
+def with_errors_counted(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
+    """Count a trial without a reward as 0, unless 0 could beat a real reward. Then it is left out."""
     found = [((run.benchmark, each.name), each) for run in runs for each in run.scorings]
     off_scale = {key for key, each in found if is_off_scale(each)}
     negative = {
@@ -86,7 +87,7 @@ def _over_rewarded(mean: LoggedScores) -> list[LoggedScores]:
     """Return the mean of the trials with a reward, and beside it Harbor's if that gives the others 0."""
     if not mean.judgements:
         return [mean]
-    rewards = [each.score for each in mean.judgements if each.score is not None]
+    rewards = _rewards(mean)
     ours = replace(
         mean, value=fmean(rewards) if rewards else None, unanswered=tasks_with_gaps(mean.judgements)
     )
@@ -100,13 +101,18 @@ def _beside_reported(ours: LoggedScores, theirs: LoggedScores, how: str) -> list
     return [ours, LoggedScores(f"{theirs.name} as reported, {how}", value=theirs.value, better="unknown")]
 
 
-def _mean(key: str, outcomes: Sequence[Outcome]) -> LoggedScores:
+def _mean(key: str, outcomes: Sequence[TrialOutcome]) -> LoggedScores:
     # Harbor counts a reward that a verified trial lacks as 0.
     judgements = [each._replace(score=given.get(key, 0) if given else None) for each, given in outcomes]
     return LoggedScores(key, judgements, better=direction_of(key) or "higher")
 
 
+def _rewards(mean: LoggedScores) -> list[float]:
+    return [each.score for each in mean.judgements if each.score is not None]
+
+
 def _mean_of_all(mean: LoggedScores) -> float:
+    """Average over all trials, with 0 for those that have no reward."""
     return fmean(each.score or 0 for each in mean.judgements)
 
 
@@ -119,14 +125,12 @@ def _stated(evaluation: Evaluation, means: Mapping[str, LoggedScores], tasks: in
             mean = next(iter(means.values())) if name == "mean" and len(means) == 1 else means.get(name)
             if mean is None:
                 yield LoggedScores(
-                    name, value=value, tasks=tasks, better="higher" if name in _BUILT_IN else None
+                    name, value=value, tasks=tasks, better="higher" if name in _HARBORS_METRICS else None
                 )
             elif math.isclose(value, _mean_of_all(mean)):
                 yield replace(mean, value=value)
-            elif math.isclose(
-                value, fmean(scored := [e.score for e in mean.judgements if e.score is not None])
-            ):
+            elif math.isclose(value, fmean(rewards := _rewards(mean))):
                 # Newer versions of Harbor leave trials without a valid reward out of their mean.
-                yield replace(mean, value=value, answered=tasks * len(scored) / len(mean.judgements))
+                yield replace(mean, value=value, answered=tasks * len(rewards) / len(mean.judgements))
             else:
                 yield LoggedScores(f"{name} (metric {number})", value=value, tasks=tasks, better=mean.better)

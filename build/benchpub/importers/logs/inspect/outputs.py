@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from benchpub.importers.logs.fields import LogRecord, at
 from benchpub.importers.logs.inspect.file import read_log
-from benchpub.importers.logs.source import LogFile, LogRecord, at
+from benchpub.importers.logs.source import LogFile
 from benchpub.study.values import Count
 
 

@@ -9,10 +9,11 @@ from benchpub.importers.logs.inspect.outputs import read_outputs
 from benchpub.importers.logs.inspect.schema import InspectSample, Log, as_number
 from benchpub.importers.logs.inspect.scores import ScoreReader
 from benchpub.importers.logs.inspect.usage import GRADING_ROLE, Spending
-from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict, exact_sum, name_tasks, tag
+from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict, name_tasks, tag
 from benchpub.importers.logs.source import LogFile
+from benchpub.importers.logs.sums import exact_sum
 
-NOT_THE_AUTHORS = ("eval", "samples", "reductions", "task_id")
+NO_PRIVATE_TERMS = ("eval", "samples", "reductions", "task_id")
 MOST_JUDGEMENTS = 5_000_000
 LIMITS = ("message_limit", "token_limit", "time_limit", "working_limit", "cost_limit")
 STATUSES = {"success": "completed", "error": "failed"}
@@ -30,18 +31,18 @@ NOT_OF_THE_SYSTEM = {
     *("log_samples", "log_realtime", "log_images", "log_model_api", "log_buffer", "log_shared"),
 }
 
-Slots = Mapping[tuple[str, int], InspectSample]
+PlannedSamples = Mapping[tuple[str, int], InspectSample]
 
 
 def read(source: LogFile) -> list[LoggedRun]:
     raw = read_log(source)
     log = source.parse(Log, raw)
-    source.learn(_authors_part(raw))
-    spec, slots, spending = log.eval, _slots(log, source), Spending(log)
+    source.learn(_part_with_terms(raw))
+    spec, planned, spending = log.eval, _planned_samples(log, source), Spending(log)
     epochs = _epochs(log)
     outputs = read_outputs(source) if source.options.publish_failed_outputs else {}
     samples = [
-        (_judgement(key, each, epochs, spending, outputs.get(key)), each) for key, each in slots.items()
+        (_judgement(key, each, epochs, spending, outputs.get(key)), each) for key, each in planned.items()
     ]
     scorings, passed_over = _scorings(ScoreReader(log, samples, epochs))
     costs = [judgement.cost for judgement, _ in samples]
@@ -51,11 +52,11 @@ def read(source: LogFile) -> list[LoggedRun]:
     run = LoggedRun(
         source.file,
         spec.task,
-        _task_set(log, slots),
+        _task_set(log, planned),
         spec.model,
         # A retry keeps only the task's id.
         (tag(spec.task_id),) if spec.task_id else former_name,
-        _system(log) | {"grader": spending.grader} | spending.columns(exact_sum(costs)),
+        _columns(log) | {"grader": spending.grader} | spending.columns(exact_sum(costs)),
         scorings,
         costs,
         configuration=_configuration(log),
@@ -101,10 +102,9 @@ def _judgement(
 def _revision(log: Log, source: LogFile) -> tuple[float, ...]:
     """Order the logs of one task. `inspect score` keeps a log's times, and adds "-scored" to its name."""
     samples, has_ended = log.samples or (), log.status != "started"
+    created = log.eval.created
     return (
-        log.eval.created.replace(tzinfo=log.eval.created.tzinfo or dt.UTC).timestamp()
-        if log.eval.created
-        else 0,
+        created.replace(tzinfo=created.tzinfo or dt.UTC).timestamp() if created else 0,
         has_ended,
         0 if has_ended else len(samples),
         source.path.stem.count("-scored"),
@@ -118,15 +118,15 @@ def _epochs(log: Log) -> int:
     return max([1, declared, *(sample.epoch for sample in log.samples or ())])
 
 
-def _authors_part(raw: Mapping[str, Any]) -> list[object]:
-    """Return the log without its samples and task_id, whose names and ids are not the author's."""
+def _part_with_terms(raw: Mapping[str, Any]) -> list[object]:
+    """Return the parts to learn private terms from. Names in samples are the dataset's, not the author's."""
     return [
-        {key: value for key, value in each.items() if key not in NOT_THE_AUTHORS}
+        {key: value for key, value in each.items() if key not in NO_PRIVATE_TERMS}
         for each in (raw, raw["eval"])
     ]
 
 
-def _slots(log: Log, source: LogFile) -> Slots:
+def _planned_samples(log: Log, source: LogFile) -> PlannedSamples:
     """Return every epoch of every given sample, run or not. A retried sample's last record counts."""
     samples = {(sample.id, sample.epoch): sample for sample in log.samples or ()}
     ids = dict.fromkeys([*(log.eval.dataset.sample_ids or ()), *(name for name, _ in samples)])
@@ -141,9 +141,9 @@ def _slots(log: Log, source: LogFile) -> Slots:
     return {key: samples.get(key) or InspectSample(id=key[0]) for key in keys} | samples
 
 
-def _task_set(log: Log, slots: Slots) -> str:
+def _task_set(log: Log, planned: PlannedSamples) -> str:
     spec = log.eval
-    ids = {name for name, _ in slots}
+    ids = {name for name, _ in planned}
     arguments = spec.task_args if spec.task_args_passed is None else spec.task_args_passed
     # Inspect numbers samples that have no id after shuffling, so only the targets tell two shuffles apart.
     renumbered = spec.dataset.shuffled and ids == {str(number + 1) for number in range(len(ids))}
@@ -151,7 +151,7 @@ def _task_set(log: Log, slots: Slots) -> str:
     return name_tasks(ids, spec.task, spec.task_version, spec.dataset.name, arguments, targets)
 
 
-def _system(log: Log) -> dict[str, object]:
+def _columns(log: Log) -> dict[str, object]:
     spec = log.eval
     config = spec.model_generate_config | log.plan.config
     steps = [(step.get("solver"), step.get("params_passed", step.get("params"))) for step in log.plan.steps]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from benchpub.importers.logs.source import Cost, LogRecord, Timestamp
+from benchpub.importers.logs.fields import Cost, LogRecord, Timestamp
 from benchpub.study.values import Amount, Count
 
 # As Inspect's value_to_float reads them: the letters by case, the words in any.
@@ -14,18 +14,18 @@ LETTERS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 
 
-Options = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})]
+OptionalMapping = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})]
 
 
 def as_number(value: object) -> float | None:
+    """Read a score's value as a finite number, or return None."""
     if isinstance(value, str) and (known := LETTERS.get(value, WORDS.get(value.lower()))) is not None:
         return known
     try:
-        return (
-            number if isinstance(value, str | int | float) and math.isfinite(number := float(value)) else None
-        )
+        number = float(value) if isinstance(value, str | int | float) else math.nan
     except (ValueError, OverflowError):
         return None
+    return number if math.isfinite(number) else None
 
 
 class Usage(LogRecord):
@@ -67,7 +67,7 @@ class Dataset(LogRecord):
 
 class ScorerSpec(LogRecord):
     name: str
-    options: Options = Field({})
+    options: OptionalMapping = Field({})
 
 
 class DeclaredHeadline(LogRecord):
@@ -86,13 +86,13 @@ class Spec(LogRecord):
     task_args: dict[str, Any] = Field({})
     task_args_passed: dict[str, Any] | None = None
     solver: str | None = None
-    solver_args: Options = Field({})
+    solver_args: OptionalMapping = Field({})
     solver_args_passed: dict[str, Any] | None = None
     sandbox: Any = None
     scorers: list[ScorerSpec] | None = None
     headline_metric: DeclaredHeadline | None = None
     model_base_url: str | None = None
-    model_args: Options = Field({})
+    model_args: OptionalMapping = Field({})
     model_roles: dict[str, Any] | None = None
     dataset: Dataset = Dataset()
     model: str
@@ -111,7 +111,7 @@ class InspectMetric(LogRecord):
     value: Any = None
     name: str | None = None
     group: str | None = Field(None, description="The metric's own name, where it gives several values.")
-    params: Options = Field({})
+    params: OptionalMapping = Field({})
 
     @property
     def group_key(self) -> str | None:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from benchpub.importers.logs.inspect.schema import InspectMetric, InspectSample, Log, ScorerResult, as_number
-from benchpub.importers.logs.logged import LoggedScores, LoggedVerdict, mean_score, task_means
-from benchpub.importers.logs.metrics import SHARE, is_off_scale, points_differ
+from benchpub.importers.logs.inspect.schema import InspectSample, Log, ScorerResult, as_number
+from benchpub.importers.logs.judgements import mean_score, task_means
+from benchpub.importers.logs.logged import LoggedScores, LoggedVerdict
+from benchpub.importers.logs.metrics import SHARE, is_off_scale, rates_differ
 from benchpub.reading.directions import direction_of
 from benchpub.study.measures import Direction
 
@@ -21,6 +22,8 @@ _OF_K = re.compile(r"pass_(?:at|k)_(\d+)")
 
 @dataclass
 class ScoreReader:
+    """Reads the scores of one log."""
+
     log: Log
     samples: Sequence[tuple[LoggedVerdict, InspectSample]]
     """Every epoch of every planned sample, as a judgement that has no score yet."""
@@ -40,16 +43,14 @@ class ScoreReader:
         headline = self.log.headline
         for result in sorted(self.log.reported, key=lambda result: not headline or result is not headline[0]):
             leading = headline[1] if headline and result is headline[0] else None
-            for scoring in self._of_result(result, leading):
+            for scoring in self._metrics_of(result, leading):
                 found.setdefault(scoring.name, scoring)
         for name in (name for name in self._scorers if name not in found):
             own = [
                 r for r in self.log.reported if r.metrics and self._name(r) in (name, name.partition(": ")[0])
             ]
-            judgements, means = (
-                self._judgements(name),
-                [r for r in own if any(map(_is_mean, r.metrics.items()))],
-            )
+            judgements = self._judgements(name)
+            means = [r for r in own if any(metric.kind(key) in MEANS for key, metric in r.metrics.items())]
             # Values that only the task's own metric reads may mean anything, such as a refusal.
             if (means or not own) and task_means(judgements):
                 better = _direction(name, means[0] if means else None)
@@ -69,7 +70,8 @@ class ScoreReader:
             ]
         return self._judged.get(name, [])
 
-    def _of_result(self, result: ScorerResult, leading: str | None) -> Iterator[LoggedScores]:
+    def _metrics_of(self, result: ScorerResult, leading: str | None) -> Iterator[LoggedScores]:
+        """Yield one scorer's metrics, with the `leading` one first."""
         name, (reduced, tries) = self._name(result), self._reducer(result)
         has_verdicts = not reduced and name in self._scorers and self._has_verdicts(name, result)
         has_mean = False
@@ -90,14 +92,14 @@ class ScoreReader:
                     tasks = self._tasks if metric.is_overall(key) else None
                     title, better = f"{name}: {key}{reduced}", _direction(name, result)
                     scoring = LoggedScores(title, value=value, better=better, scale=scale, tries=tries)
-                    yield replace(scoring, tasks=tasks, unanswered=self._lost(result) if tasks else 0)
+                    yield replace(scoring, tasks=tasks, unanswered=self._incomplete(result) if tasks else 0)
             else:
                 own = " ".join([kind, key]) if metric.group_key else key.rpartition("/")[2]
                 is_first = name == self.log.reported[0].name
                 title = f"{own}{reduced}" if is_first else f"{name}: {own}{reduced}"
                 better = direction_of(kind if metric.group_key else own) or "unknown"
                 scoring = LoggedScores(title, value=value, better=better, tasks=self._tasks, tries=tries)
-                yield replace(scoring, unanswered=self._lost(result) if metric.is_overall(key) else 0)
+                yield replace(scoring, unanswered=self._incomplete(result) if metric.is_overall(key) else 0)
 
     def _has_verdicts(self, name: str, result: ScorerResult) -> bool:
         is_share = not is_off_scale(LoggedScores(name, self._judgements(name)))
@@ -124,7 +126,7 @@ class ScoreReader:
         scoring = LoggedScores(f"{name}{reduced}", value=value, stderr=stderr, better=better, tries=tries)
         is_ours = bool(means) and not reduced
         if is_ours and not (
-            points_differ(fmean(means.values()), value) and points_differ(mean_score(judgements), value)
+            rates_differ(fmean(means.values()), value) and rates_differ(mean_score(judgements), value)
         ):
             return replace(scoring, judgements=judgements, answered=len(means))
         # The task reads the values in its own way, or the log has none, so only the figure is certain.
@@ -137,7 +139,7 @@ class ScoreReader:
             counts_passes=kind == "accuracy" and not _OF_K.search(reduced),
         )
 
-    def _lost(self, result: ScorerResult) -> int:
+    def _incomplete(self, result: ScorerResult) -> int:
         """Count the samples that a figure lacks since they did not complete, not by its scorer's choice."""
         completed = (self.log.results and self.log.results.completed_samples) or 0
         return max(0, int((self._tasks or 0) - max(self._answered(result) or 0, completed / self.epochs)))
@@ -148,10 +150,6 @@ class ScoreReader:
             return result.scored_samples
         epochs = result.scored_samples or (self.log.results and self.log.results.completed_samples)
         return epochs / self.epochs if epochs else self._tasks
-
-
-def _is_mean(item: tuple[str, InspectMetric]) -> bool:
-    return item[1].kind(item[0]) in MEANS
 
 
 def _direction(name: str, result: ScorerResult | None) -> Direction:

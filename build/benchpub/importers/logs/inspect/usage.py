@@ -1,11 +1,13 @@
 """Tells what the evaluated model used from what its graders did, and names those graders."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from benchpub.importers.logs.inspect.schema import InspectSample, Log, Stats, Usage
-from benchpub.importers.logs.logged import count_sum, differing, exact_sum, tag
+from benchpub.importers.logs.logged import tag
+from benchpub.importers.logs.sums import count_sum, exact_sum
 
 GRADING_ROLE = re.compile(r"(?i)grader|judge|scorer")
 _COUNTS = [name for name in Usage.model_fields if name != "total_cost"]
@@ -44,8 +46,8 @@ class Spending:
         if (usage := spent.model_usage.get(self._model)) is None:
             return [usage for model, usage in spent.model_usage.items() if model not in self.graders]
         for role, part in spent.role_usage.items():
-            if self._plays(role):
-                usage = _less(usage, part)
+            if self._graded_itself_as(role):
+                usage = _minus(usage, part)
         return [usage]
 
     def cost(self, spent: InspectSample | Stats) -> float | None:
@@ -64,15 +66,16 @@ class Spending:
         if by_sample is None:
             return columns | {"cost": self.cost(stats)}
         reported = exact_sum(usage.total_cost for usage in stats.model_usage.values())
-        return columns | {"reported_cost": differing(reported, exact_sum([by_sample, grading]))}
+        agrees = math.isclose(reported or 0, exact_sum([by_sample, grading]) or 0, rel_tol=1e-6)
+        return columns | {"reported_cost": None if agrees else reported}
 
-    def _plays(self, role: str) -> bool:
+    def _graded_itself_as(self, role: str) -> bool:
         """Tell whether the evaluated model also had this grading role."""
         return bool(GRADING_ROLE.search(role)) and self._roles.get(role, [self._model]) == [self._model]
 
     def _grading_cost(self, spent: InspectSample | Stats) -> float | None:
         others = [spent.model_usage.get(model) for model in self.graders if model != self._model]
-        own = [usage for role, usage in spent.role_usage.items() if self._plays(role)]
+        own = [usage for role, usage in spent.role_usage.items() if self._graded_itself_as(role)]
         return _rounded(exact_sum(usage.total_cost for usage in (*others, *own) if usage))
 
 
@@ -88,7 +91,7 @@ def _names(given: object) -> list[str]:
     return [name] if isinstance(name, str) and name else []
 
 
-def _less(whole: Usage, part: Usage) -> Usage:
+def _minus(whole: Usage, part: Usage) -> Usage:
     left = {name: max(0, (getattr(whole, name) or 0) - (getattr(part, name) or 0)) for name in _COUNTS}
     cost = None if whole.total_cost is None else max(0, whole.total_cost - (part.total_cost or 0))
     return whole.model_copy(update={**left, "total_cost": cost})

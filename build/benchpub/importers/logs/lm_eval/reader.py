@@ -6,11 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from benchpub.importers.logs.lm_eval.metrics import named_metrics, scored_metrics, scores_of
+from benchpub.importers.logs.fields import model_size, read_timestamp
 from benchpub.importers.logs.lm_eval.samples import results_beside, sample_files
 from benchpub.importers.logs.lm_eval.schema import HarnessResults
+from benchpub.importers.logs.lm_eval.scores import named_metrics, scored_metrics, scores_of
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores, tag
-from benchpub.importers.logs.source import LogFile, OtherFormat, read_timestamp, with_keys
+from benchpub.importers.logs.source import LogFile, OtherFormat, with_keys
 from benchpub.importers.merge.batch import Row
 from benchpub.importers.recognising import tool_of
 from benchpub.study.measures import ModelFacts
@@ -24,7 +25,7 @@ MACHINE_KEYS = re.compile(
     r"|max_memory_per_gpu|num_concurrent|max_retries|timeout|cache_dir|offload_folder"
 )
 """These arguments say how a model was served, and leave its answers as they are."""
-NOT_SET_UP = ("metadata", "metric_list", "num_fewshot", "task_alias", "tag", "group", "dataset_kwargs")
+NO_CONFIGURATION = ("metadata", "metric_list", "num_fewshot", "task_alias", "tag", "group", "dataset_kwargs")
 
 
 def read(source: LogFile) -> list[LoggedRun]:
@@ -96,7 +97,7 @@ def _model(results: HarnessResults) -> str | None:
 def _facts(parameters: int | None) -> ModelFacts | None:
     if not parameters or not 1e6 <= parameters < 1e15:
         return None
-    return ModelFacts(size=f"{parameters / 1e9:.1f}B" if parameters >= 1e9 else f"{parameters / 1e6:.0f}M")
+    return ModelFacts(size=model_size(parameters))
 
 
 def _shots(results: HarnessResults, tasks: Sequence[str]) -> list[int | None]:
@@ -160,7 +161,11 @@ def _configuration(
         if key != _model_key(results) and not MACHINE_KEYS.fullmatch(key)
     }
     definitions = [
-        {key: value for key, value in raw.get("configs", {}).get(task, {}).items() if key not in NOT_SET_UP}
+        {
+            key: value
+            for key, value in raw.get("configs", {}).get(task, {}).items()
+            if key not in NO_CONFIGURATION
+        }
         for task in tasks
     ]
     # A function is written with its address in memory, which is another in each run.

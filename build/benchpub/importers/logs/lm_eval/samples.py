@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import ConfigDict, RootModel
 
-from benchpub.importers.logs.source import LogFile, LogRecord
+from benchpub.importers.logs.fields import LogRecord
+from benchpub.importers.logs.source import LogFile
 from benchpub.reading import limits
 
 STAMP = re.compile(r"_\d{4}-\d\d-\d\dT[\d.-]+$")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from benchpub.importers.logs.source import LogRecord
+from benchpub.importers.logs.fields import LogRecord
 from benchpub.study.values import Count
 
 

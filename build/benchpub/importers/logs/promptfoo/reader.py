@@ -6,10 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from benchpub.importers.logs.logged import LoggedRun, count_sum, instant, name_tasks, numbered, tag
-from benchpub.importers.logs.promptfoo.records import PromptfooFile, PromptfooResult, Tokens
-from benchpub.importers.logs.promptfoo.scores import MEAN_SCORE, judgements, named_tests, scorings
-from benchpub.importers.logs.source import LogFile, read_timestamp, with_keys, without
+from benchpub.importers.logs.fields import read_timestamp, without
+from benchpub.importers.logs.logged import LoggedRun, instant, name_tasks, numbered, tag
+from benchpub.importers.logs.promptfoo.schema import PromptfooFile, PromptfooResult, Tokens
+from benchpub.importers.logs.promptfoo.scores import (
+    MEAN_SCORE,
+    named_tests,
+    pass_judgements,
+    promptfoo_scores,
+)
+from benchpub.importers.logs.source import LogFile, with_keys
+from benchpub.importers.logs.sums import count_sum
 
 # A red team's report groups its tests by these keys of their metadata.
 RED_TEAM_TAGS = ("pluginId", "strategyId")
@@ -111,7 +118,7 @@ def _run(
         "harness_version": output.version,
         "status": "failed" if all(result.is_error for result in results) else "completed",
     }
-    passes = list(judgements(results, checks, with_outputs=source.options.publish_failed_outputs))
+    passes = list(pass_judgements(results, checks, with_outputs=source.options.publish_failed_outputs))
     index = first.prompt_index
     totals = prompts[index].totals if index is not None and index < len(prompts) else None
     return LoggedRun(
@@ -121,7 +128,7 @@ def _run(
         first.provider.label or first.provider.id,
         (prompt, tag(output.eval_id or instant(output.results.timestamp), first.provider.id, index)),
         columns,
-        scorings(results, passes, named, totals or {}),
+        promptfoo_scores(results, passes, named, totals or {}),
         [each.cost for each in passes],
         configuration=configuration | {"prompt_template": version},
         grouped_by=[key for key in RED_TEAM_TAGS if any(key in each.tags for each in passes)],

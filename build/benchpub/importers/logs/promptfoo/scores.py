@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from benchpub.importers.logs.logged import LoggedScores, LoggedVerdict, trials_of
-from benchpub.importers.logs.promptfoo.records import PromptfooResult, Response, Tokens
+from benchpub.importers.logs.judgements import trial_numbers
+from benchpub.importers.logs.logged import LoggedScores, LoggedVerdict
+from benchpub.importers.logs.promptfoo.schema import PromptfooResult, Response, Tokens
 
 PASS_RATE, MEAN_SCORE = "Assertions", "Mean score"
 ERROR_NOTE = "The provider gave an error."
 
 
-def judgements(
+def pass_judgements(
     results: Sequence[PromptfooResult], checks: Mapping[str, str], *, with_outputs: bool
 ) -> Iterator[LoggedVerdict]:
     """Yield whether each test passed, with what it took."""
     names = [checks[result.test] for result in results]
     tags = {result.test: result.case.metadata or {} for result in results}
-    for name, trial, result in zip(names, trials_of(names), results, strict=True):
+    for name, trial, result in zip(names, trial_numbers(names), results, strict=True):
         response = result.response or Response()
         yield LoggedVerdict(
             name,
@@ -46,7 +47,7 @@ def named_tests(results: Sequence[PromptfooResult]) -> dict[str, dict[str, float
     return found
 
 
-def scorings(
+def promptfoo_scores(
     results: Sequence[PromptfooResult],
     passes: Sequence[LoggedVerdict],
     named: Mapping[str, Mapping[str, float]],

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from benchpub.importers.logs.source import Cost, LogRecord, at, without
+from benchpub.importers.logs.fields import Cost, LogRecord, at, without
 from benchpub.study.values import Amount, Count, Number
 
 ERROR = 2

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from benchpub.importers.logs.logged import count_sum, exact_sum
-from benchpub.importers.logs.source import Cost, LogRecord, Timestamp, at, without
+from benchpub.importers.logs.fields import Cost, LogRecord, Timestamp, at, without
+from benchpub.importers.logs.sums import count_sum, exact_sum
 from benchpub.study.values import Count, Number
 
 CANCELLED = "CancelledError"
@@ -100,19 +100,23 @@ class Trial(Step):
     @property
     def configuration(self) -> dict[str, object]:
         """Return how the agent and its environment were set up."""
-        agent = _chosen({**(self.agent_config or {}), "kwargs": without(self.arguments, "reasoning_effort")})
+        agent = _without_defaults(
+            {**(self.agent_config or {}), "kwargs": without(self.arguments, "reasoning_effort")}
+        )
         # A subclass of an agent reports its parent's name, so only another name says something.
         if agent.get("name") == self.agent:
             del agent["name"]
-        parts = {name: _chosen(part) for name, part in self.config.items() if isinstance(part, dict)}
-        return _chosen(self.config | parts | {"agent": agent})
+        parts = {
+            name: _without_defaults(part) for name, part in self.config.items() if isinstance(part, dict)
+        }
+        return _without_defaults(self.config | parts | {"agent": agent})
 
     @property
     def _steps(self) -> list[Step]:
         return self.step_results if self.step_results and not self.agent_result else [self]
 
 
-def _chosen(config: Mapping[str, object]) -> dict[str, object]:
+def _without_defaults(config: Mapping[str, object]) -> dict[str, object]:
     return {
         name: value
         for name, value in without(config, *_BOOKKEEPING).items()
@@ -144,7 +148,7 @@ class JobStats(Spend):
     n_pending_trials: Count = 0
 
 
-class Job(LogRecord):
+class JobResult(LogRecord):
     id: str
     started_at: Timestamp = None
     finished_at: Timestamp = None

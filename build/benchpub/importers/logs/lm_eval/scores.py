@@ -72,7 +72,7 @@ def scores_of(
         # A metric of the whole corpus, such as BLEU, has no number for each document.
         if not is_mean or (values and not any(map(is_number, values))):
             continue
-        if _give(total, own, values):
+        if _samples_give(total, own, values):
             judgements = [
                 LoggedVerdict(
                     f"{prefix}{row.doc_id}",
@@ -99,7 +99,7 @@ def _tags(row: DocumentValues, samples: LogFile) -> dict[str, object]:
     return {key: row.doc[key] for key in samples.options.tags if isinstance(row.doc, dict) and key in row.doc}
 
 
-def _give(total: LoggedScores, rows: Sequence[DocumentValues], values: Sequence[object]) -> bool:
+def _samples_give(total: LoggedScores, rows: Sequence[DocumentValues], values: Sequence[object]) -> bool:
     """Return whether the rows are every document, once each, and the total is their mean."""
     numbers = [value for value in values if is_number(value)]
     counts = {len(rows), len({row.doc_id for row in rows}), len(numbers), total.tasks or len(rows)}
