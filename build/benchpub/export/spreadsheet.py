@@ -14,8 +14,8 @@ from benchpub.study.problems import Place, StudyError
 from benchpub.study.tables import TableSpec
 
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
-# Spreadsheets may also split a cell at a semicolon or a tab, and trim it.
-_NOT_PLAIN = r'^$|^\s|\s$|[",;\t\r\n]'
+# Some readers also split a cell at a semicolon or a tab, trim it, or take a line with # for a comment.
+_NOT_PLAIN = r'^$|^\s|\s$|["#,;\t\r\n]'
 
 
 def csv_bytes(table: pa.Table) -> bytes:

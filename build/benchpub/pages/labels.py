@@ -16,7 +16,7 @@ from benchpub.method.runs import noun_of
 from benchpub.pages.charts import Chart
 from benchpub.pages.page import data_file
 from benchpub.pages.phrases import clipped, listed, sample, sentence
-from benchpub.pages.templating import components, concatenated, stencil
+from benchpub.pages.templating import components, concatenated, single_quoted, stencil
 from benchpub.study.config import Correction, StudyConfig
 from benchpub.study.experiment import Experiment
 from benchpub.study.output import Output
@@ -149,7 +149,7 @@ class Provenance(NamedTuple):
         words = (re.sub(r"\W+", "-", part.lower())[:LONGEST_IN_A_NAME].strip("-") for part in parts)
         name = "-".join(filter(None, (*words, digest_bytes(data).blake3[:6])))
         # The leak scan decodes each string that may hold an identifier, and few of these short ones do.
-        script = data_file(f"{path}.js", _BEFORE_TEXT.split(svg))
+        script = data_file(f"{path}.js", _BEFORE_TEXT.split(single_quoted(svg)))
         return chart.figure(href, f"{name}.svg"), [Output(path, data), script]
 
     def _paragraphs(self, chart: Chart) -> list[str]:

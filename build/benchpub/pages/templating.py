@@ -1,8 +1,10 @@
 """Gives the one Jinja environment, and the ways to call it. Everything is escaped unless it is `Markup`."""
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import NoReturn
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
@@ -21,18 +23,17 @@ _as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
-    """Keeps compiled templates in the user's temporary folder. A full disk only makes a build slower."""
+    """Keeps compiled templates beside the compiled modules, if that folder can be written to."""
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
             super().dump_bytecode(bucket)
 
 
-@cache
-def compiled_templates() -> FileSystemBytecodeCache | None:
-    with suppress(OSError, RuntimeError):  # Jinja refuses a folder that another user could write to.
-        return _CompiledTemplates(pattern=f"benchpub-{__version__}-%s.cache")
-    return None
+COMPILED_TEMPLATES = _CompiledTemplates(
+    str(Path(__file__).with_name("__pycache__")), f"%s.{__version__}.{sys.implementation.cache_tag}.jinja"
+)
 
 
 @cache
@@ -44,7 +45,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=compiled_templates(),
+        bytecode_cache=COMPILED_TEMPLATES,
     )
     jinja.globals |= {"paths": paths, "CUT": CUT}
     for words in (phrases.joined, phrases.listed, phrases.clipped, phrases.sentence, phrases.sample):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader
 
+from benchpub.pages.templating import COMPILED_TEMPLATES
+
 PACKAGE = distribution("mkdocs-material")
 TEMPLATES = Path(str(PACKAGE.locate_file("material/templates")))
 # The blocks of Material's page that are emptied, for shell/page.html to fill or to leave empty.
@@ -44,11 +46,13 @@ def skeleton() -> str:
     """Render Material's page down to the source of a Jinja template, which has nothing but empty `BLOCKS`."""
     base = (TEMPLATES / "base.html").read_text(encoding="utf-8")
     base = _BLOCK.sub(r"{% raw %}\1{% endblock %}{% endraw %}", base)
-    ours = DictLoader(dict.fromkeys(INLINE_SCRIPTS, ""))
-    jinja = Environment(loader=ChoiceLoader([ours, FileSystemLoader(TEMPLATES)]))
+    ours = DictLoader({"skeleton": base, **dict.fromkeys(INLINE_SCRIPTS, "")})
+    jinja = Environment(
+        loader=ChoiceLoader([ours, FileSystemLoader(TEMPLATES)]), bytecode_cache=COMPILED_TEMPLATES
+    )
     jinja.filters["url"] = str
     config = {"theme": {"language": "en"}, "extra": {}}
-    html = jinja.from_string(base).render(config=config, page={"toc": [{"url": "#__content"}]})
+    html = jinja.get_template("skeleton").render(config=config, page={"toc": [{"url": "#__content"}]})
     html = _FOR_ITS_SCRIPTS.sub("", html)
     return re.sub(r"\s+", " ", re.sub(r"(?<=[>}])\s*\n\s*(?=[<{])", "", html)).strip()
 

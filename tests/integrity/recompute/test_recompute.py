@@ -98,7 +98,7 @@ EDITS = {
     "data/summaries.csv": [
         (",251,", ",250,", 'setting "A": mean_cost is 250, but the measurements give 251')
     ],
-    "data/verdicts.csv": [('"fail"', '"pass"', 'verdict is "pass"')],
+    "data/verdicts.csv": [(",fail,", ",pass,", 'verdict is "pass"')],
     "data/runs.csv": [
         (",221,", ",many,", "not written as benchpub publishes it"),
         (",cost,", ",price,", "columns are not those of runs"),

@@ -19,7 +19,8 @@
     const [link, status] = ["a", "[role=status]"].map((part) => control.parentNode.querySelector(part));
     status.textContent = "";
     try {
-      const svg = (await loadScript(`${link.href}.js`)).benchpubData;
+      // The script has the file in pieces, with single quotes in place of its double ones.
+      const svg = (await loadScript(`${link.href}.js`)).benchpubData.join("").replaceAll("'", '"');
       if (control === link) saveFile(new Blob([svg], { type: "image/svg+xml" }), link.download);
       else saveFile(await png(svg), link.download.replace(/svg$/, "png"));
     } catch {

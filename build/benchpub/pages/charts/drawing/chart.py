@@ -20,7 +20,7 @@ from benchpub.pages.charts.drawing.shapes import (
     label,
 )
 from benchpub.pages.charts.drawing.standalone import download_parts, standalone_svg, style_of
-from benchpub.pages.templating import render, single_quoted
+from benchpub.pages.templating import render
 
 WIDTH = 820
 MARGIN = 28
@@ -94,7 +94,7 @@ class Chart:
             y += height
         size, sheet = (WIDTH + 2 * MARGIN, round(y + 2 * MARGIN)), style_of("rect", "bp-sheet")
         svg = download_parts.file(self, *size, sheet, standalone_svg(layers, (WIDTH, y)))
-        return single_quoted(_fit_for_xml(svg)) + "\n"
+        return f"{_fit_for_xml(svg)}\n"
 
     def _blocks(self, about: Sequence[str]) -> Iterator[tuple[Sequence[Shape], float]]:
         """Yield the parts of a download from top to bottom, each with its height."""

@@ -33,7 +33,7 @@ def compare_link(group: Group, a: str | None = None, b: str | None = None) -> st
 
 def run_state(run: str) -> str:
     """Give the fragment that opens the page on a run, beside its repeat or original if it has one."""
-    return f"#a-run={quote_plus(run)}"
+    return f"#a-run={quote_plus(run, safe='/')}"
 
 
 def compare_outputs(experiment: ExperimentReport) -> Iterator[Page | Output]:
@@ -52,7 +52,7 @@ def _stem(group: Group) -> str:
 
 
 def _state(a: str | None, b: str | None) -> str:
-    return urlencode({key: name for key, name in (("a", a), ("b", b)) if name is not None})
+    return urlencode({key: name for key, name in (("a", a), ("b", b)) if name is not None}, safe="/")
 
 
 def _page(sides: Sides, path: str) -> Page:
