@@ -68,7 +68,10 @@ def main() -> None:
 
 def run() -> None:
     """Run the console script. Unlike `main` and the API, it may change settings of the whole process."""
-    tune_process(collect_garbage=sys.argv[1:2] not in (["build"], ["check"]))
+    command = sys.argv[1] if sys.argv[1:] else None
+    # An agent that is being measured would inherit the settings.
+    if command != "run":
+        tune_process(collect_garbage=command not in ("build", "check"))
     # A pipe may have an encoding, such as cp1252, that lacks the letters of a name.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

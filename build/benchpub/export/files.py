@@ -23,7 +23,12 @@ from benchpub.study.tables import published_specs
 def export_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Output]:
     """Yield every file of the download. The zip comes last, and adds a README and the licence to them."""
     config = public_config(study)
-    files = [*_table_files(study, tables), Output(CONFIG_FILE, config_yaml(config))]
+    files = []
+    for file in _table_files(study, tables):
+        files.append(file)
+        yield file
+    rest = len(files)
+    files.append(Output(CONFIG_FILE, config_yaml(config)))
     if study.frozen:
         files.append(Output(FROZEN_FILE, frozen_json(study.frozen)))
     digests = {file.path: file.digest for file in files}
@@ -31,7 +36,7 @@ def export_files(study: Study, tables: Mapping[str, pa.Table]) -> Iterator[Outpu
     files += catalogue_files(study.config, tables, digests)
     files += schema_files(published_specs(study.config), study.config)
     files.append(Output(layout.DATA_JSON, data_json(config, tables)))
-    yield from (file for file in files if file.path not in layout.ONLY_IN_ARCHIVE)
+    yield from (file for file in files[rest:] if file.path not in layout.ONLY_IN_ARCHIVE)
     yield Output(layout.ARCHIVE, archive_bytes(files))
 
 

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from json.encoder import encode_basestring_ascii
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
@@ -120,7 +121,8 @@ def _line(entry: ManifestEntry) -> str:
     path, (size, sha256, blake3), details = entry
     extra = details and {key: details[key] for key in details.keys() - _File.__required_keys__}
     rest = f", {_members(extra)}" if extra else ""
-    return f'{{"path": {json.dumps(path)}, "size": {size}, "sha256": "{sha256}", "blake3": "{blake3}"{rest}}}'
+    hashes = f'"sha256": "{sha256}", "blake3": "{blake3}"'
+    return f'{{"path": {encode_basestring_ascii(path)}, "size": {size}, {hashes}{rest}}}'
 
 
 def _members(values: Mapping[str, JsonValue]) -> str:

@@ -25,7 +25,6 @@ NEARBY_PAGES = 3
 SCRIPTS = ("tables.js",)
 
 _show = Macros("spilled.html")
-_slug = lru_cache(maxsize=256)(slug)
 
 
 class PageBuilder:
@@ -152,7 +151,7 @@ class PageBuilder:
         return self.path[: self.path.rfind("/") + 1]
 
     def _unused(self, name: str, separator: str) -> str:
-        anchor = _slug(f"{self._open[-1][0]}{separator}{name}" if self._open else name)
+        anchor = slug(f"{self._open[-1][0]}{separator}{name}" if self._open else name)
         while anchor in self._anchors:
             anchor = slug(f"{anchor}-{len(self._anchors)}")
         self._anchors.add(anchor)

@@ -17,6 +17,7 @@ _PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """Make a file name or anchor for any id. Different ids get different slugs."""
     if _PORTABLE.fullmatch(name):

@@ -1,9 +1,10 @@
 """Gives the one Jinja environment, and the ways to call it. Everything is escaped unless it is `Markup`."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,7 +18,8 @@ from benchpub.pages import paths, phrases
 CUT = Markup("<cut>")
 """A template writes this between the pieces that `pieces` returns. No escaped text can hold it."""
 
-escaped: Callable[[object], Markup] = lru_cache(maxsize=1 << 14, typed=True)(escape)
+_NEVER_ESCAPED = frozenset({Markup, int, float, bool, type(None)})
+_find_special = re.compile("[&<>\"']").search
 # Markup's own constructor and methods are written in Python, and a large site needs millions of them.
 _as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 
@@ -106,7 +108,17 @@ def stencil(macros: Macros, name: str) -> Callable[..., Markup]:
         parts[1::2] = [f"{{{position}}}" for position in parts[1::2]]
         return "".join(parts).format
 
-    return lambda *values: _as_markup(form(*map(bool, values))(*map(escaped, values)))
+    def fill(*values: object) -> Markup:
+        # Most values have nothing to escape, and finding that out is quicker than making Markup of them.
+        safe = [
+            escape(value)
+            if (_find_special(value) if type(value) is str else type(value) not in _NEVER_ESCAPED)
+            else value
+            for value in values
+        ]
+        return _as_markup(form(*map(bool, values))(*safe))
+
+    return fill
 
 
 def single_quoted(html: str) -> str:
@@ -132,7 +144,7 @@ def concatenated(parts: Sequence[str]) -> Markup:
 
 def concatenated_rows(*columns: Sequence[str]) -> list[Markup]:
     """Join the first parts of all columns, then the second ones, and so on."""
-    safe = (column if _is_markup(column) else map(escaped, column) for column in columns)
+    safe = (column if _is_markup(column) else map(escape, column) for column in columns)
     return list(map(_as_markup, map("".join, zip(*safe, strict=True))))
 
 

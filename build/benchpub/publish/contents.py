@@ -26,8 +26,8 @@ from benchpub.theme.closing import closing_outputs
 from benchpub.theme.site import Shell
 
 Progress = Callable[[int, int], None]
-RUNS_WORTH_A_WORKER = 8000
-"""Publishing so many takes several times as long as a worker takes to start."""
+RUNS_WORTH_A_WORKER = 3000
+"""Publishing so many takes about twice as long as a worker takes to start."""
 
 
 def writer_for(prepared: PreparedStudy, write: Write) -> SiteWriter:
@@ -53,15 +53,17 @@ def employ(workers: Workers, study: Study) -> None:
 
     Its tables are cheap to send, and a report is not.
     """
-    workers.resize(max(len(workers), worker_count(study)))
+    workers.resize(worker_count(study))
     workers.prepare(partial(_jobs_of, study))
 
 
 def worker_count(study: Study) -> int:
     """Return how many other processes should help to make a site."""
-    rows = {name: table.data.num_rows for name, table in study.tables.items()}
-    # An experiment's pages take about as long as 40 runs' pages, and 200 rows as long as one's.
-    size = rows["runs"] + rows["scores"] // 4 + 40 * len(study.config.experiments) + sum(rows.values()) // 200
+    runs, scores, verdicts = (study.tables[name] for name in ("runs", "scores", "verdicts"))
+    detailed = any(map(verdicts.has, ("value", "trial", "attempt", "cost", "note")))
+    # Each is counted in runs, by about how long its share of the pages takes.
+    size = len(runs.data) + len(scores.data) // 4 + len(verdicts.data) // (20 if detailed else 2000)
+    size += 100 * len(study.config.experiments)
     return min(usable_cores() - 1, size // RUNS_WORTH_A_WORKER)
 
 
@@ -82,8 +84,6 @@ def publish_all(
         # Arrow, zlib and the hashes do most of the downloads' work, and let Python make pages meanwhile.
         with ThreadPoolExecutor(1) as thread:
             downloads = thread.submit(_publish_downloads, report.study, prepared.tables(), writer, site_files)
-            if len(workers) + 1 >= usable_cores():
-                downloads.result()
             for job in _own_jobs(prepared):
                 writer.publish(job(), pages)
             for part in prepared.theme.parts.values():
@@ -119,7 +119,13 @@ def _publish_downloads(
     study: Study, tables: Mapping[str, pa.Table], writer: SiteWriter, site_files: SiteFiles
 ) -> None:
     """Publish the downloads and their page into an empty `site_files`."""
-    writer.publish(export_files(study, tables), site_files)
+    # One thread scans and writes each file while this one makes the next.
+    with ThreadPoolExecutor(1) as thread:
+        published = [
+            thread.submit(writer.publish, [file], site_files) for file in export_files(study, tables)
+        ]
+    for each in published:
+        each.result()
     writer.publish([downloads_page(study, tables, site_files.digests)], site_files)
     pa.default_memory_pool().release_unused()
 

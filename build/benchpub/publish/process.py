@@ -25,6 +25,10 @@ def tune_process(*, collect_garbage: bool) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's allocator would keep freed memory for a while, which adds to a large build's peak.
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
+    # Pydantic would read the metadata of every installed package, to look for its plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # A thread that returns from Arrow or zlib would wait 5 ms each time for its turn to go on.
+    sys.setswitchinterval(0.0005)
     # Importing makes many objects and no garbage, and by default is interrupted to look for some.
     gc.set_threshold(100_000 if collect_garbage else 0)
     # Python would search every object for garbage several times as it ends, and free them one by one.

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import compress
 
-from benchpub.method.exact import mean
+from benchpub.method.exact import mean, nearest_float
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.value import Unit, Value
 from benchpub.method.runs import Run
@@ -66,7 +66,7 @@ class Statistic:
 
     @cached_property
     def _ascending(self) -> list[Fraction]:
-        return sorted(self.numbers, key=float)
+        return sorted(self.numbers, key=nearest_float)
 
     @property
     def lowest(self) -> Fraction | None:

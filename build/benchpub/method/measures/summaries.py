@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
-from operator import and_, attrgetter, or_
+from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from benchpub.method import display
@@ -200,12 +200,12 @@ def noun_for(settings: Iterable[Summary]) -> str:
 
 def coverage_of(runs: Iterable[Run], rubric: str) -> Coverage | None:
     """Find what some runs passed on a rubric, or give None unless each has every verdict."""
-    cards = [run.finals.get(rubric) for run in runs]
-    scores = {id(card.score): card.score for card in cards if card}.values()
-    passed_sets = {score.passed_set for score in scores}
-    if None in passed_sets or not all(cards):
-        return None
-    always = reduce(and_, (score.passed_checks for score in scores))
-    partly = [checks_with(score.outcomes or b"", Outcome.MIXED) for score in scores if score.shares]
-    ever = reduce(or_, [*(score.passed_checks for score in scores), *partly])
+    always, ever, passed_sets = -1, 0, set()
+    for run in runs:
+        card = run.finals.get(rubric)
+        if not card or (passed_set := (score := card.score).passed_set) is None:
+            return None
+        always, ever = always & score.passed_checks, ever | score.passed_checks
+        ever |= checks_with(score.outcomes or b"", Outcome.MIXED) if score.shares else 0
+        passed_sets.add(passed_set)
     return Coverage(always, ever, passed_sets.pop() if len(passed_sets) == 1 else None)

@@ -7,6 +7,7 @@ from benchpub.method import display
 from benchpub.study.derived_rows import ValueSource
 
 CURRENCY_SIGNS = {"USD": "$", "$": "$", "EUR": "€", "€": "€", "GBP": "£", "£": "£"}
+_WITHOUT_A_WORD = {"", "%", *CURRENCY_SIGNS}
 
 
 class Unit(NamedTuple):
@@ -30,7 +31,7 @@ class Unit(NamedTuple):
     @property
     def heading(self) -> str | None:
         """The unit for a column's heading, where `bare` leaves it out of the cells."""
-        return self.name if self.style == "amount" and not self.sign and self.name not in ("", "%") else None
+        return self.name if self.style == "amount" and self.name not in _WITHOUT_A_WORD else None
 
     @property
     def in_percent(self) -> bool:
@@ -45,13 +46,17 @@ class Unit(NamedTuple):
 
     def bare(self, number: Fraction | None) -> str:
         """Write the number with any sign, but without the name that a heading gives."""
-        if number is None or self.style == "count":
+        name, style, _ = self
+        if number is None or style == "count":
             return display.number(number)
-        if self.style == "duration":
+        if style == "duration":
             return display.duration(number)
-        if self.style == "amount":
-            minus, size = ("-", -number) if number.numerator < 0 else ("", number)
-            return f"{minus}{self.sign}{self.digits(size)}{'%' * (self.name == '%')}"
+        if style == "amount":
+            sign = CURRENCY_SIGNS.get(name)
+            digits = display.number(number, least_decimals=2 if sign else 0)
+            if sign:
+                return f"-{sign}{digits[1:]}" if digits[0] == "-" else sign + digits
+            return f"{digits}%" if name == "%" else digits
         if self.maximum is None:
             return display.percent(number)
         return display.share_of(number, self.maximum)
@@ -133,5 +138,8 @@ class Value(NamedTuple):
         return ", ".join(filter(None, (self.covers, "estimated"))) if self.estimated else self.covers or ""
 
     def __str__(self) -> str:
-        text = "at least " * self.at_least + self.unit.show(self.number)
+        text = self.unit.show(self.number)
+        if not self.is_limited:
+            return text
+        text = "at least " * self.at_least + text
         return f"{text} ({self.limits})" if self.covers or self.estimated else text

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchpub.method import display
+from benchpub.method.exact import nearest_float
 from benchpub.method.runs import Run
 from benchpub.method.scoring.outcomes import Outcome
 from benchpub.method.scoring.score import Score
@@ -30,7 +31,7 @@ class ScoreSpan(NamedTuple):
 def magnitude(score: Score) -> float:
     """Give a key that puts known scores in order: the rate, or the points where no maximum is known."""
     whole = score.tasks if score.points is None else score.max_points
-    return float(score.earned or 0) / float(whole or 1)
+    return nearest_float(score.earned or 0) / nearest_float(whole or 1)
 
 
 def score_span(runs: Iterable[Run], rubric: str) -> ScoreSpan | None:

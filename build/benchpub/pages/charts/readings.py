@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from benchpub.method import display
 from benchpub.method.comparing.groups import Group
+from benchpub.method.exact import nearest_float
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.statistic import Statistic
 from benchpub.method.measures.summaries import Summary
@@ -72,7 +73,7 @@ def readings_chart(group: Group, measure: Measure) -> Chart | None:
 def readings_of(summary: Summary, measure: Measure) -> list[tuple[float, Run]]:
     """List the runs from the lowest value to the highest. An unknown value has no place on an axis."""
     numbers = ((measure.of(run).number, run) for run in summary.runs)
-    known = [(number.numerator / number.denominator, run) for number, run in numbers if number is not None]
+    known = [(nearest_float(number), run) for number, run in numbers if number is not None]
     return sorted(known, key=lambda pair: (pair[0], pair[1].id))
 
 

@@ -34,5 +34,5 @@ def verify_outputs(entries: Mapping[str, Digest]) -> Iterator[Page | Output]:
 
 
 def _hash_script(name: str, digests: Mapping[str, Digest]) -> Output:
-    hashes = json.dumps({path: digests[path].sha256 for path in sorted(digests)}, indent=0)
+    hashes = json.dumps({path: digests[path].sha256 for path in sorted(digests)}, separators=(",\n", ": "))
     return Output(f"verify/{name}.js", f"window.benchpubHashes.{name} = {hashes};\n".encode())

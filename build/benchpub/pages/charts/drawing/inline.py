@@ -1,11 +1,22 @@
 """Writes shapes as the SVG within a page, where the site's stylesheet gives them their look."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 
 from markupsafe import Markup
 
-from benchpub.pages.charts.drawing.shapes import MARKS, RADIUS, Layer, Line, Mark, Path, Shape, Text, Viewport
+from benchpub.pages.charts.drawing.shapes import (
+    MARKS,
+    RADIUS,
+    Layer,
+    Length,
+    Line,
+    Mark,
+    Path,
+    Shape,
+    Text,
+    Viewport,
+)
 from benchpub.pages.templating import Macros, concatenated, stencil
 
 _text, _outlined_mark, _round_mark, _line, _path, _viewport, _layer = map(
@@ -20,9 +31,7 @@ def inline_svg(shapes: Iterable[Shape]) -> Markup:
 
 def _element(shape: Shape) -> Markup:
     if isinstance(shape, Mark):
-        outline = MARKS[shape.kind]
-        write = _outlined_mark if outline else _round_mark
-        return write(shape.kind, outline or RADIUS, shape.x, shape.y, shape.tip)
+        return _mark(shape.kind, shape.x, shape.y, shape.tip)
     if isinstance(shape, Text):
         x = None if shape.x is None else str(shape.x)
         return _text(shape.classes, shape.text, x, shape.y, shape.dx, shape.dy)
@@ -35,3 +44,9 @@ def _element(shape: Shape) -> Markup:
     assert isinstance(shape, Layer)
     offset = shape.offset and "{} {}".format(*shape.offset)
     return _layer(shape.classes, offset, shape.tip, inline_svg(shape.shapes))
+
+
+@lru_cache(maxsize=1 << 13, typed=True)
+def _mark(kind: str, x: Length, y: int, tip: str) -> Markup:
+    outline = MARKS[kind]
+    return (_outlined_mark if outline else _round_mark)(kind, outline or RADIUS, x, y, tip)

@@ -37,12 +37,7 @@ def standalone_svg(shapes: Iterable[Shape], size: tuple[float, float], within: s
 def _element(shape: Shape, size: tuple[float, float], within: str) -> Markup | None:
     width, height = size
     if isinstance(shape, Mark):
-        outline, x = MARKS[shape.kind], _pixels(shape.x, width)
-        if (style := style_of("path" if outline else "circle", f"bp-{shape.kind}", within)) is None:
-            return None
-        if outline:
-            return _path(style, outline, f"{x} {shape.y}", shape.tip)
-        return _circle(style, x, shape.y, RADIUS, shape.tip)
+        return _mark(shape.kind, _pixels(shape.x, width), shape.y, shape.tip, within)
     if isinstance(shape, Text):
         style, x = style_of("text", shape.classes, within), _pixels(shape.x, width, shape.dx)
         return None if style is None else _text(style, x, _pixels(shape.y, height, shape.dy), shape.text)
@@ -59,6 +54,14 @@ def _element(shape: Shape, size: tuple[float, float], within: str) -> Markup | N
     assert isinstance(shape, Layer)
     offset = shape.offset and "{} {}".format(*shape.offset)
     return _group(offset, shape.tip, standalone_svg(shape.shapes, size, f"{within} {shape.classes}"))
+
+
+@lru_cache(maxsize=1 << 13, typed=True)
+def _mark(kind: str, x: str, y: int, tip: str, within: str) -> Markup | None:
+    outline = MARKS[kind]
+    if (style := style_of("path" if outline else "circle", f"bp-{kind}", within)) is None:
+        return None
+    return _path(style, outline, f"{x} {y}", tip) if outline else _circle(style, x, y, RADIUS, tip)
 
 
 @cache

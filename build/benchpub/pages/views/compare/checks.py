@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -45,8 +45,9 @@ class CheckResults:
 
     def __init__(self, group: Group) -> None:
         self._rubrics = [scoring.rubric.id for scoring in group.scorings]
+        self._with_checks = [scoring.rubric.id for scoring in group.scorings if scoring.rubric.checks]
         self.too_many_values = {
-            name for name in self._rubrics if _value_count(group.runs, name) > MOST_VALUES
+            name for name in self._with_checks if _value_count(group.runs, name) > MOST_VALUES
         }
         self._places: dict[tuple[RubricResult | None, ...], int] = {}
         self._by_scores: dict[tuple[int, ...], int] = {}
@@ -54,7 +55,7 @@ class CheckResults:
 
     def place_of(self, runs: Sequence[Run]) -> int:
         """Give the place in `table()` of what these runs did on each rubric."""
-        cards = (run.finals.get(rubric) for run in runs for rubric in self._rubrics)
+        cards = (run.finals.get(rubric) for run in runs for rubric in self._with_checks)
         key = tuple([id(card and card.score) for card in cards])
         if key not in self._by_scores:
             found = tuple(self._result(runs, rubric) for rubric in self._rubrics)
@@ -85,6 +86,8 @@ def _value_count(runs: Sequence[Run], rubric: str) -> int:
 
 def _values(scores: Sequence[Score]) -> tuple[tuple[int, str], ...]:
     """Write each check's mean graded value, or else the mean share of its trials that passed."""
+    if not any(score.shares or score.credits for score in scores):
+        return ()
     own = [dict(score.shares + score.credits) for score in scores]
     graded = {at for score in scores for at, _ in score.credits}
 
@@ -110,6 +113,7 @@ def _other_verdicts(results: set[bytes], coverage: Coverage) -> tuple[tuple[str,
     )
 
 
+@lru_cache(maxsize=1024)
 def _written_set(checks: CheckSet) -> WrittenSet:
     """Write a set of checks in hexadecimal, with a bit for each check, or by its edges if that is shorter.
 

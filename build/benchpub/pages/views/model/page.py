@@ -62,7 +62,6 @@ class ModelPages:
             name, provider = runs[0].model_name, runs[0].model.provider if runs[0].model else None
             builder = PageBuilder(paths.model_page(model), name, paths.MODELS)
             about = joined(["Model", model * (model != name), provider], ", ")
-            builder.search.append(SearchEntry(name, about))
             builder.add(
                 components.title("Model", name),
                 _figures(self._overall.get(model, []), own),
@@ -70,6 +69,8 @@ class ModelPages:
                 *labels.correction_notes(report.corrections_of(runs)),
             )
             _write_sections(builder, report, own, runs, self._failed)
+            # Added last, so that the sections, which every model's page has, stay out of the search.
+            builder.search.insert(0, SearchEntry(name, about))
             yield from builder.pages(f"The results of {name} in {report.study.config.title}.")
             yield from builder.files()
 

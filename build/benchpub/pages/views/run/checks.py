@@ -1,7 +1,8 @@
 """Tabulates one run's verdicts on one rubric: a column for each assessment and step, and their detail."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import compress
 from operator import getitem
 from typing import TypeVar
 
@@ -28,6 +29,8 @@ KIND = "bp-verdicts"
 NO_RESULT = (Outcome.UNTESTED, Outcome.UNKNOWN)
 MOST_WITHOUT_RESULT = 50
 MOST_VERDICTS = 20
+MOST_BARE_ROWS = 1000
+IDS_IN_A_ROW = 100
 TRY_COLUMNS = ("trial", "attempt", "subcase")
 
 
@@ -45,22 +48,29 @@ class CheckRows:
         self.scoring, self.measures, self.declared = scoring, measures, declared
         self._title = "Checks" if scoring.unnamed else f"Checks of {scoring.rubric.name}"
         self._checks = scoring.rubric.checks
-        self._head, self._names = check_columns(scoring)
         self._rows: list[Sequence[Markup]] = [()] * len(Outcome)
         """For each outcome that a run has had, every check's whole row."""
+
+    @cached_property
+    def _opening(self) -> tuple[Markup, list[list[Markup]]]:
+        return check_columns(self.scoring)
 
     def _plain_rows(self, outcomes: Sequence[int], listed: Sequence[int]) -> list[Markup]:
         """Give the rows of the listed checks, which have these outcomes and nothing more to show."""
         for outcome in set(outcomes):
             if not self._rows[outcome]:
-                self._rows[outcome] = rows_of([*self._names, [verdict_cells()[outcome]] * len(self._checks)])
+                self._rows[outcome] = rows_of(
+                    [*self._opening[1], [verdict_cells()[outcome]] * len(self._checks)]
+                )
         return list(map(getitem, map(self._rows.__getitem__, outcomes), listed))
 
     def table(self, cards: Sequence[Scorecard], evidence: Mapping[str, Markup]) -> PageTable:
         """Tabulate assessments, each of which must have verdicts, with the evidence by check."""
-        head = [self._head, *[heading(card_name(card, alone=len(cards) == 1)) for card in cards]]
         has_detail = cards[0].judgements or cards[0].not_rechecked or self.scoring.waivers or evidence
         listed, key = self._listed(cards, evidence)
+        if len(cards) == 1 and not has_detail and len(listed) > MOST_BARE_ROWS and self._bare_ids:
+            return self._by_verdict(cards[0], listed, key)
+        head = [self._opening[0], *[heading(card_name(card, alone=len(cards) == 1)) for card in cards]]
 
         def chosen(items: Sequence[T]) -> Sequence[T]:
             return items if len(listed) == len(items) else [items[at] for at in listed]
@@ -82,8 +92,34 @@ class CheckRows:
         if evidence and any(shown := [evidence.get(check.id, "") for check in chosen(self._checks)]):
             head.append(heading("Evidence"))
             columns.append(rendered(list(map(Cell, shown))))
-        rows = rows_of([*map(chosen, self._names), *columns])
+        rows = rows_of([*map(chosen, self._opening[1]), *columns])
         return PageTable(self._title, concatenated(head), rows, KIND, key=key)
+
+    @cached_property
+    def _bare_ids(self) -> list[str]:
+        """The checks' ids, or nothing if a row would say more of any check."""
+        alike = self.scoring.common_weight is not None
+        return (
+            [c.id for c in self._checks]
+            if alike and not any(c.label or c.critical for c in self._checks)
+            else []
+        )
+
+    def _by_verdict(self, card: Scorecard, listed: Sequence[int], key: str) -> PageTable:
+        """List thousands of checks by verdict, in a tenth of the room that a row for each would take."""
+        outcomes, verdicts, rows = outcome_grid([card.score])[0], [], []
+        unlisted = NO_RESULT if len(listed) < len(outcomes) else ()
+        for outcome in sorted(
+            set(Outcome).difference(unlisted), key=lambda each: (each == Outcome.PASS, each)
+        ):
+            ids = list(compress(self._bare_ids, (outcomes == outcome).tobytes()))
+            for start in range(0, len(ids), IDS_IN_A_ROW):
+                verdicts.append(verdict_cells()[outcome])
+                rows.append(Cell(", ".join(ids[start : start + IDS_IN_A_ROW])))
+        head = heading("Verdict") + heading("Checks")
+        return PageTable(
+            self._title, head, rows_of([verdicts, rendered(rows)]), f"{KIND} bp-by-verdict", key=key
+        )
 
     def _listed(
         self, cards: Sequence[Scorecard], evidence: Mapping[str, Markup]

@@ -19,7 +19,7 @@ from benchpub.pages.phrases import capitalised
 from benchpub.pages.tables import cells
 from benchpub.study.measures import BUILT_IN_MEASURES
 
-MOST_SCORES = 12
+MOST_SCORES, FIRST_SCORES = 12, 4
 COST_SOURCES = {
     "readings": "The last of its readings",
     "checks": "The sum over its tasks",
@@ -42,7 +42,8 @@ class RunFigures:
         many = (
             cohort.standings if cohort.scorings[MOST_SCORES:] and not cohort.experiment.demonstration else ()
         )
-        self._further = {s.measure.id for s in many if s.measure.scoring and s is not cohort.main_standings}
+        scores = [s.measure.id for s in many if s.measure.scoring and s is not cohort.main_standings]
+        self._further = set(scores[FIRST_SCORES:])
 
     def left_to_its_model(self, run: Run) -> set[str]:
         """Choose, of many scores, those of which the model's page says all that this one would.
@@ -83,7 +84,7 @@ def _cost(run: Run, includes: str | None, *, costed: bool) -> str | None:
         cost.reason or COST_SOURCES.get(cost.source or ""),
         None if per_task is None else f"{cost.unit.show(per_task)} a costed task",
         None
-        if spend == cost
+        if spend is cost or spend == cost
         else f"The mean of {display.number(run.trials)} trials, which cost {spend} in all",
         None if grader is None else f"Apart: {cost.unit.show(exact(grader))} for the grader",
         None if guidance is None else f"Later guidance: {cost.unit.show(guidance)}",

@@ -96,7 +96,9 @@ class RunPages:
         model_page = paths.root_of(path) + paths.model_page(run.facts["model"])
         alone = run.counted and len(self._report.models[run.facts["model"]]) == 1
         elsewhere = self._figures.left_to_its_model(run) if alone else set()
-        more = f"See {display.counted(len(elsewhere), 'reported score')}, with ranks" if elsewhere else None
+        more = (
+            f"See {display.counted(len(elsewhere), 'more reported score')}, with ranks" if elsewhere else None
+        )
         builder.add(
             _opening(run.name, run.id, cells.status_badge(run), self._cohort, model_page, run.model_name),
             self._label,
