@@ -115,7 +115,7 @@ class Group:
                 found[name] = replace(scoring, waivers=found.get(name, scoring).waivers | scoring.waivers)
         return tuple(found[rubric.id] for rubric in self.experiment.rubrics if rubric.id in found)
 
-    @property
+    @cached_property
     def gated(self) -> bool:
         return any(scoring.rubric.gate for scoring in self.scorings)
 
@@ -279,6 +279,11 @@ class Group:
             return None
         declared = [found for found in self.standings if found.measure.id == self.experiment.main_measure]
         return max(declared or self.standings, key=_precedence, default=None)
+
+    @cached_property
+    def is_ranked(self) -> bool:
+        """Whether its settings are set apart by their standings, and not by a gate."""
+        return not self.gated and any(len(standings.rows) > 1 for standings in self.standings)
 
     def standings_on(self, measure: Measure) -> Standings | None:
         return next((standings for standings in self.standings if standings.measure is measure), None)

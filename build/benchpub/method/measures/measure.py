@@ -54,6 +54,11 @@ class Measure:
         return self.quantity if is_name else self.quantity.lower()
 
     @property
+    def unit_heading(self) -> str | None:
+        """The unit to put under its title, unless the title gives it, as "Latency (s)" does."""
+        return None if self.title.endswith(f"({self.unit.heading})") else self.unit.heading
+
+    @property
     def on_rubric(self) -> str:
         """For a score, the words that name its rubric after a noun, if the author named it."""
         return self.scoring.on_rubric if self.scoring else ""

@@ -93,7 +93,7 @@ def _badge(status: str) -> Markup:
 def measure_note(measure: Measure, *more: str | None) -> str:
     """Give the line under a measure's name in a heading: its unit, and for a declared one its direction."""
     direction = None if measure.id in BUILT_IN_MEASURES and not measure.scoring else measure.direction
-    scale = "out of 1" if measure.unit.maximum == 1 else measure.unit.heading
+    scale = "out of 1" if measure.unit.maximum == 1 else measure.unit_heading
     return joined([scale, *more, measure.bound, direction], ", ")
 
 

@@ -11,7 +11,7 @@ from benchpub.pages.page import Page, SearchEntry
 from benchpub.pages.phrases import clipped, joined, listed
 from benchpub.pages.tables.cells import Links
 from benchpub.pages.tables.table import Cell, Column, PageTable, tabulate, text
-from benchpub.pages.templating import components
+from benchpub.pages.templating import components, link
 from benchpub.pages.views.experiment.history import write_changes
 from benchpub.pages.views.experiment.layout import group_paths
 from benchpub.study.config import Correction
@@ -37,7 +37,7 @@ def changes_outputs(report: Report) -> list[Page | Output]:
     builder.add(components.title(release, CHANGES_TITLE, about))
     builder.search.append(SearchEntry(CHANGES_TITLE, about))
     with builder.section("Corrections", "corrections"):
-        builder.table(_corrections(report))
+        builder.table(corrections_table(report, paths.CHANGES))
     for experiment, group in _latest_rounds(report):
         with builder.section(group.full_name, f"{experiment.spec.id}-{group.id}"):
             _write_round(builder, experiment, group)
@@ -73,12 +73,12 @@ def _write_round(builder: PageBuilder, experiment: ExperimentReport, group: Grou
     )
 
 
-def _corrections(report: Report) -> PageTable | None:
-    links = Links(paths.CHANGES)
+def corrections_table(report: Report, page: str) -> PageTable | None:
+    links = Links(page)
 
     def affected(correction: Correction) -> Cell | None:
         experiments = [
-            components.link(paths.experiment_page(name), report.experiments[name].spec.name)
+            link(paths.experiment_page(name), report.experiments[name].spec.name)
             if name in report.experiments
             else f"{name} (withdrawn)"
             for name in correction.experiments

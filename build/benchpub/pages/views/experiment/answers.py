@@ -33,15 +33,10 @@ GAINS = ("more", "trade-off")
 _show = Macros("cohort.html")
 
 
-def is_ranked(group: Group) -> bool:
-    """Tell whether a group's settings are set apart by their standings, and not by a gate."""
-    return not group.gated and any(len(standings.rows) > 1 for standings in group.standings)
-
-
 def answer_of(group: Group) -> Answer | None:
     """Answer for a group: from its checks where it has a gate, and from the frontier where it has none."""
     standings = group.main_standings
-    if is_ranked(group):
+    if group.is_ranked:
         return standings_answer(group, standings) if standings else None
     if group.superseded or (standings and standings.measure.scoring and not group.gated):
         return None

@@ -9,13 +9,12 @@ from benchpub.pages import labels
 from benchpub.pages.labels import key_figure
 from benchpub.pages.phrases import capitalised, interval_name, listed, sample, with_left_out
 from benchpub.pages.tables.standings import interval_text
-from benchpub.pages.views.experiment.answers import is_ranked
 from benchpub.pages.views.experiment.cheapest import cheapest_figure
 
 
 def group_figures(experiment: ExperimentReport, group: Group, *, successes_only: bool, leads: bool) -> Markup:
     """Show a group's figures. Only the group that `leads` its page carries the study's caveat."""
-    if is_ranked(group):
+    if group.is_ranked:
         # Beside the leader's result, a mean over all settings would pass for the leader's own cost.
         figures = [best_score(group), leaders_cost(group), _mean(group) if group.provisional else None]
     else:

@@ -14,7 +14,8 @@ from benchpub.pages.tables.cells import Links
 from benchpub.pages.tables.side_by_side import kept_apart, kept_apart_table
 from benchpub.pages.templating import Macros, components
 from benchpub.pages.views.compare.page import compare_outputs
-from benchpub.pages.views.experiment.cohort import GroupSections
+from benchpub.pages.views.experiment.cohort import write_group
+from benchpub.pages.views.experiment.group_page import GroupPage
 from benchpub.pages.views.experiment.layout import group_slug, layout_of
 from benchpub.pages.views.experiment.protocol import write_protocol
 from benchpub.study.config import StudyConfig
@@ -41,7 +42,7 @@ def experiment_outputs(report: Report, experiment: ExperimentReport) -> Iterator
             if lead.cohorts[0].title or lead.round
             else None
         )
-        _write_group(builder, report, experiment, lead)
+        write_group(GroupPage(builder, lead, report, experiment))
     _write_repeats(builder, report.study.config, experiment)
     _write_matched_means(builder, experiment)
     write_protocol(builder, report, experiment)
@@ -72,19 +73,13 @@ def _write_kept_apart(builder: PageBuilder, experiment: ExperimentReport, lead: 
         builder.table(kept_apart_table(results), components.small_print(note))
 
 
-def _write_group(
-    builder: PageBuilder, report: Report, experiment: ExperimentReport, group: Group, *, brief: bool = False
-) -> None:
-    GroupSections(builder, group, report, experiment, brief).write()
-
-
 def _write_groups(
     builder: PageBuilder, report: Report, experiment: ExperimentReport, groups: list[Group]
 ) -> None:
     """Give each group a section, and fold the detail of all but the first."""
     for group in groups:
         with builder.section(group.name, group_slug(group)):
-            _write_group(builder, report, experiment, group, brief=group is not groups[0])
+            write_group(GroupPage(builder, group, report, experiment, brief=group is not groups[0]))
 
 
 def _write_other_cohorts(
@@ -109,7 +104,7 @@ def _group_outputs(report: Report, experiment: ExperimentReport, group: Group) -
     builder.add(
         components.title("Pool" if group.pool else "Round" if group.round else "Cohort", group.name), label
     )
-    _write_group(builder, report, experiment, group)
+    write_group(GroupPage(builder, group, report, experiment))
     return [*builder.pages(), *builder.files()]
 
 

@@ -16,7 +16,6 @@ from benchpub.method.runs import SETTING_SEPARATOR
 from benchpub.pages import paths
 from benchpub.pages.phrases import shared_ending
 from benchpub.pages.tables.cells import reported_note
-from benchpub.pages.views.experiment.answers import is_ranked
 
 MOST_COLUMNS_SHOWN = 60
 FIRST_ANCHOR = "bp-leaderboard"
@@ -174,5 +173,5 @@ def _boards(report: Report) -> Iterator[Board]:
     if 1 < len(set(settings)) < len(settings):
         yield Board("side-by-side", "Side by side", groups)
     else:
-        apart = (group for group in groups if group not in shown and is_ranked(group))
+        apart = (group for group in groups if group not in shown and group.is_ranked)
         yield from (Board(f"experiment-{g.experiment.id}", g.experiment.name, [g]) for g in apart)

@@ -98,5 +98,5 @@ def _plot(board: Board, result: Result, against: Measure, places: Mapping[str | 
 
 
 def _axis(title: str, measure: Measure, scale: Scale) -> Axis:
-    about = [measure.unit.heading, measure.bound, measure.direction, "log scale" * scale.logarithmic]
+    about = [measure.unit_heading, measure.bound, measure.direction, "log scale" * scale.logarithmic]
     return Axis(f"{title} ({joined(about, ', ')})", [(round(at, 2), label) for at, label in scale.ticks])

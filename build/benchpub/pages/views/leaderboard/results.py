@@ -84,7 +84,7 @@ def _result_column(board: Board, result: Result) -> BoardColumn:
     ]
     column = _measure_column(result.key, result.title, measure, [row and row.value for row in rows], *notes)
     said = [board.distinction, *(board.shared_notes if board.is_score(result) else ())]
-    about = [measure.unit.heading, maximum and f"out of {maximum}", *notes, measure.bound, measure.direction]
+    about = [measure.unit_heading, maximum and f"out of {maximum}", *notes, measure.bound, measure.direction]
     intervals = [row.value.interval if row and row.interval_kind else None for row in rows]
     details: dict[str, Sequence[Datum]] = {
         f"{result.title}: 95% interval from": [ends and ends[0] for ends in intervals],

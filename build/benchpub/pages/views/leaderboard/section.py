@@ -152,7 +152,7 @@ def _measured(report: Report, board: Board, lead: Result) -> str:
     return joined(
         [
             measure.noun if lead.title == measure.quantity else f"“{lead.title}”",
-            measure.unit.heading and f"({measure.unit.heading})",
+            measure.unit_heading and f"({measure.unit_heading})",
             f"on {display.counted(size, 'task')}" if size and not others else None,
             f"in {experiment.name}" if experiment.title or report.measured[1:] else None,
         ]

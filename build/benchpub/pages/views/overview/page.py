@@ -13,9 +13,9 @@ from benchpub.pages import labels, paths
 from benchpub.pages.builder import PageBuilder
 from benchpub.pages.page import Page, SearchEntry
 from benchpub.pages.phrases import listed
-from benchpub.pages.tables.table import Column, PageTable, tabulate, text
 from benchpub.pages.templating import Macros, components
-from benchpub.pages.views.experiment.cohort import lead_chart
+from benchpub.pages.views.changes import corrections_table
+from benchpub.pages.views.experiment.rankings import lead_chart
 from benchpub.pages.views.leaderboard.section import write_leaderboards
 from benchpub.pages.views.overview.cards import cards, experiments_table
 from benchpub.pages.views.overview.citation import citation_line
@@ -43,7 +43,7 @@ def overview_outputs(report: Report, intro: Page | None) -> Iterator[Page | Outp
         _write_experiments(builder, report)
     builder.add(_show.prose())
     with builder.section("Corrections", "bp-corrections"):
-        builder.table(_corrections(config))
+        builder.table(corrections_table(report, paths.OVERVIEW))
     with builder.section("Check it, cite it", "bp-cite"):
         builder.add(_show.citation(citation_line(config), bibtex(config)))
     builder.search.append(
@@ -87,16 +87,6 @@ def _write_experiments(builder: PageBuilder, report: Report) -> None:
     if len(report.measured) == 1 and (headline := report.measured[0].headline):
         group = headline.group
         builder.chart(lead_chart(group), "lead", labels.Provenance.of(report.study.config, group))
-
-
-def _corrections(config: StudyConfig) -> PageTable | None:
-    return tabulate(
-        "Corrections",
-        sorted(config.corrections, key=lambda correction: correction.date, reverse=True),
-        Column("Date", lambda correction: text(str(correction.date))),
-        Column("What changed", lambda correction: text(correction.text)),
-        Column("Affects", lambda correction: text(listed([*correction.experiments, *correction.runs]))),
-    )
 
 
 def _with_intro(page: Page, intro: Page) -> Page:
