@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 from benchpub.method.comparing.breakdowns import Breakdown, breakdowns_of
 from benchpub.method.comparing.comparisons import Comparison, compare, published_pairs
@@ -305,8 +306,10 @@ class Group:
     @cached_property
     def failures(self) -> Counter[Cause | None]:
         """Failed verdicts by their cause, or nothing where no cause is stated."""
-        detailed = any(card.judgements for run in self.runs for card in run.cards)
-        causes = failures_by_cause(self.runs) if detailed else Counter()
+        judged = (found for run in self.runs for card in run.cards for found in card.judgements.values())
+        causes = (
+            failures_by_cause(self.runs) if any(map(any, map(attrgetter("causes"), judged))) else Counter()
+        )
         return causes if any(causes) else Counter()
 
     @cached_property

@@ -39,10 +39,12 @@ class TaskColumn(NamedTuple):
         by_divisor: defaultdict[int, list[float]] = defaultdict(list)
         tasks = with_any = with_all = 0
         for terms in self._terms(cards, tag):
-            known = [(number, divisor) for number, divisor in terms if number is not None]
-            for number, divisor in known:
-                by_divisor[1 if add_trials else divisor].append(number)
-            tasks, with_any, with_all = tasks + 1, with_any + bool(known), with_all + (known == terms)
+            known = 0
+            for number, divisor in terms:
+                if number is not None:
+                    by_divisor[1 if add_trials else divisor].append(number)
+                    known += 1
+            tasks, with_any, with_all = tasks + 1, with_any + (known > 0), with_all + (known == len(terms))
         if not with_any:
             return None
         amount = total(Fraction(decimal_sum(numbers)) / divisor for divisor, numbers in by_divisor.items())
@@ -62,10 +64,12 @@ class TaskColumn(NamedTuple):
             own = [card for card in cards if card.scoring is scoring and card.score.outcomes]
             own = own if summed else [card for card in own if card.is_last][-1:]
             # Work on a check that was not judged again is already in the first assessment.
-            kept = [set(positions(card.not_rechecked)) if summed else () for card in own]
+            assessed = [(card, set(positions(card.not_rechecked)) if summed else ()) for card in own]
             for at in scoring.positions(tag):
                 terms: list[Term] = []
-                for card in (card for card, skipped in zip(own, kept, strict=True) if at not in skipped):
+                for card, kept in assessed:
+                    if at in kept:
+                        continue
                     if judgement := card.judgements.get(at):
                         terms += self._of_all_tries(judgement) if summed else self._of_last_tries(judgement)
                     elif (card.score.outcomes or b"")[at] in EXERCISED:
@@ -76,6 +80,8 @@ class TaskColumn(NamedTuple):
                     yield spent
 
     def _of_all_tries(self, judgement: Judgement) -> list[Term]:
+        if not judgement.verdicts[1:]:
+            return [(judgement.verdicts[0].get(self.name), 1)]
         # Subcases may share one number, so only a trial or an attempt without any is missing.
         rows = [
             (row.get(self.name), row.get("trial"), row.get("attempt"))

@@ -87,8 +87,10 @@ class Judgement(NamedTuple):
 
     def earned(self, tries: int) -> Fraction | None:
         """Give the check's ungated score from 0 to 1, or None where that is its share of passes."""
-        if self.credit is not None and self.credit * self.trials != self.trials_passed:
-            return self.credit
+        if self.credit is not None:
+            top, bottom = self.credit.as_integer_ratio()
+            if top * self.trials != self.trials_passed * bottom:
+                return self.credit
         if tries == 1 or self.outcome != Outcome.MIXED:
             return None
         # For pass@k, it is the chance that k of its trials, drawn at random, include a pass.
@@ -99,7 +101,8 @@ class Judgement(NamedTuple):
 def judge(check: Check, verdicts: Sequence[Record]) -> Judgement:
     """Combine one check's verdicts, which come sorted by trial."""
     cells = tuple([tuple(map(row.get, _JUDGED)) for row in verdicts])
-    return Judgement._make((*_judged(check.subcases, cells)[:-1], verdicts))
+    outcome, passed, trials, credit, hint, causes, _ = _judged(check.subcases, cells)
+    return Judgement(outcome, passed, trials, credit, hint, causes, verdicts)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -203,6 +203,8 @@ class Scoring:
         return [self.rubric.checks[position] for position in positions(chosen)]
 
     def points_for(self, shares: Iterable[tuple[int, Fraction]]) -> Fraction:
+        if self.common_weight is not None:
+            return self.common_weight * total(share for _, share in shares)
         return total(self.weights[position] * share for position, share in shares)
 
     def score(self, outcomes: bytes, shares: Shares, credits: Shares = ()) -> Score:
@@ -221,7 +223,9 @@ class Scoring:
             points = self._points(passed, passed_checks, shares)
             if credits:
                 earned = dict(shares)
-                passes = ((at, earned.get(at, Fraction(outcomes[at] == Outcome.PASS))) for at, _ in credits)
+                passes = (
+                    (at, earned.get(at) or exact(int(outcomes[at] == Outcome.PASS))) for at, _ in credits
+                )
                 points += self.points_for(credits) - self.points_for(passes)
         return Score(
             "derived",

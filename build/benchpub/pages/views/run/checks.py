@@ -1,6 +1,6 @@
 """Tabulates one run's verdicts on one rubric: a column for each assessment and step, and their detail."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress
 from operator import getitem
@@ -9,43 +9,34 @@ from typing import TypeVar
 import numpy as np
 from markupsafe import Markup
 
-from benchpub.method import display
-from benchpub.method.exact import exact, exact_or_none
+from benchpub.method.exact import exact_or_none
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.value import Unit
-from benchpub.method.scoring.outcomes import Judgement, Outcome, Record, positions
+from benchpub.method.scoring.outcomes import Outcome, positions
 from benchpub.method.scoring.score import Scoring
 from benchpub.method.scoring.scorecards import Scorecard
 from benchpub.method.scoring.tallies import outcome_grid
-from benchpub.pages.phrases import clipped, joined
-from benchpub.pages.tables.cells import amount_cell, written
-from benchpub.pages.tables.check_cells import check_columns, hinted_passes, verdict_cells
+from benchpub.pages.tables.cells import amount_cell
+from benchpub.pages.tables.check_cells import check_columns, verdict_cells
 from benchpub.pages.tables.table import UNKNOWN, Cell, PageTable, heading, rendered, rows_of, table_parts
 from benchpub.pages.templating import concatenated
+from benchpub.pages.views.run.check_details import CheckDetails, card_name
 
 T = TypeVar("T")
 
 KIND = "bp-verdicts"
 NO_RESULT = (Outcome.UNTESTED, Outcome.UNKNOWN)
 MOST_WITHOUT_RESULT = 50
-MOST_VERDICTS = 20
 MOST_BARE_ROWS = 1000
 IDS_IN_A_ROW = 100
-TRY_COLUMNS = ("trial", "attempt", "subcase")
-
-
-def card_name(card: Scorecard, *, alone: bool = False) -> str:
-    """Name an assessment. It is `alone` where the run has no other on the rubric."""
-    if card.assessment == "first":
-        return f"First, {card.step}" if card.step else "First"
-    return card.step or ("Verdict" if alone else "Final")
 
 
 class CheckRows:
     """Makes the tables of one rubric. Most of each row is the same for every run, and is made once."""
 
     def __init__(self, scoring: Scoring, measures: Sequence[Measure], declared: Sequence[str]) -> None:
-        self.scoring, self.measures, self.declared = scoring, measures, declared
+        self.scoring, self.measures = scoring, measures
+        self._details = CheckDetails(scoring, measures, declared)
         self._title = "Checks" if scoring.unnamed else f"Checks of {scoring.rubric.name}"
         self._checks = scoring.rubric.checks
         self._rows: list[Sequence[Markup]] = [()] * len(Outcome)
@@ -86,7 +77,7 @@ class CheckRows:
             if values := self._values(cards[0], measure, listed):
                 head.append(heading(measure.title, measure.unit.heading, numeric=True))
                 columns.append(rendered(values, numeric=True))
-        if details := self._details(cards, with_values=not once):
+        if details := self._details.of(cards, with_values=not once):
             head.append(heading("Detail"))
             columns.append(rendered([Cell(details.get(at, "")) for at in listed]))
         if evidence and any(shown := [evidence.get(check.id, "") for check in chosen(self._checks)]):
@@ -146,46 +137,7 @@ class CheckRows:
         column = [_value_cell(numbers.get(at), measure.unit) for at in listed]
         return [cell or UNKNOWN for cell in column] if any(column) else []
 
-    def _details(self, cards: Sequence[Scorecard], *, with_values: bool) -> dict[int, str]:
-        lines: dict[int, list[str]] = {at: [reason] for at, reason in self.scoring.waivers.items()}
-        for card in cards:
-            prefix = f"{card_name(card)}: " if len(cards) > 1 else ""
-            for at, hint in hinted_passes(card, cards).items():
-                lines.setdefault(at, []).append(f"{prefix}passed after a {hint} hint")
-            kept = set(positions(card.not_rechecked))
-            for at in kept:
-                lines.setdefault(at, []).append(f"{prefix}not rechecked")
-            for at in sorted(card.judgements.keys() - kept):
-                lines.setdefault(at, []).extend(
-                    prefix + line for line in self._lines(card.judgements[at], with_values)
-                )
-        return {at: _small_lines(found) for at, found in lines.items() if found}
-
-    def _lines(self, judgement: Judgement, with_values: bool) -> Iterator[str]:
-        if judgement.trials > 1:
-            yield f"{judgement.trials_passed:,} of {judgement.trials:,} trials passed"
-        several = len(judgement.verdicts) > 1
-        yield from filter(None, (self._line(row, several, with_values) for row in judgement.verdicts))
-
-    def _line(self, row: Record, several: bool, with_values: bool) -> str:
-        named = [f"{name} {row[name]}" for name in TRY_COLUMNS if row.get(name) is not None]
-        parts = [f"{', '.join(named)}: {row['verdict']}"] if named and (several or row.get("subcase")) else []
-        if row.get("value") is not None:
-            name = "partial credit" if self.scoring.rubric.gate else "value"
-            parts.append(f"{name} {display.number(exact(row['value']))}")
-        parts += ["not rechecked"] if row.get("not_rechecked") else []
-        given = [m for m in self.measures if row.get(m.id) is not None] if with_values else []
-        parts += [f"{m.noun} {m.unit.show(exact(row[m.id]))}" for m in given]
-        labelled = ("cause", "hint", *self.declared) if several else ("cause", *self.declared)
-        parts += [f"{name}: {written(row[name])}" for name in labelled if row.get(name) is not None]
-        return clipped(" · ".join([*parts, row["note"]] if row.get("note") else parts), 1000)
-
 
 @lru_cache(maxsize=1 << 14)
 def _value_cell(number: float | None, unit: Unit) -> Cell | None:
     return amount_cell(exact_or_none(number), unit)
-
-
-def _small_lines(lines: list[str]) -> str:
-    rest = [f"{len(lines) - MOST_VERDICTS:,} more in the downloads"] if len(lines) > MOST_VERDICTS else []
-    return joined(map(table_parts.small, (*lines[:MOST_VERDICTS], *rest)))

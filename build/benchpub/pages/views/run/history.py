@@ -13,7 +13,7 @@ from benchpub.method.scoring.scorecards import Scorecard
 from benchpub.pages.phrases import joined
 from benchpub.pages.tables import cells
 from benchpub.pages.tables.table import Cell, Column, PageTable, count, numeric, tabulate, text
-from benchpub.pages.views.run.checks import card_name
+from benchpub.pages.views.run.check_details import card_name
 from benchpub.study.loaded import Study
 from benchpub.study.values import TableName
 
