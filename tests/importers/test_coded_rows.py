@@ -1,9 +1,9 @@
 from decimal import Decimal
 
 import numpy as np
-import pyarrow as pa
 
-from benchpub.importers.merge.coded import CodedColumn, CodedRows, group_rows
+from benchpub.importers.merge.coded import CodedRows
+from benchpub.reading.grouping import group_rows
 
 
 def test_rows_come_back_as_they_were_written():
@@ -24,10 +24,10 @@ def test_texts_come_in_the_order_of_the_rows_that_are_left():
 def test_rows_count_as_one_when_redaction_makes_them_equal():
     rows = CodedRows.of([{"run": "a"}, {"run": "b", "trial": None}, {"run": "c", "trial": 1}])
     redacted = rows.with_texts(lambda column, text: "[person]")
-    assert redacted.counts(["run", "trial", "step"], at_least=2) == {("[person]", None, None): 2}
+    assert redacted.repeats(["run", "trial", "step"]) == {("[person]", None, None): 2}
 
 
 def test_rows_stay_apart_where_their_combined_key_would_overflow():
-    columns = [CodedColumn.of(["a", "b", "a"]), *[pa.array([0, 0, 1])] * 70]
+    columns = [np.array([0, 1, 0]), *[np.array([0, 0, 1])] * 70]
     groups, firsts = group_rows(columns, 3)
     assert groups.tolist() == firsts.tolist() == [0, 1, 2]

@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchpub.reading.cells.marks import bare_cells
+from benchpub.reading.cells.marks import bare_names
 from benchpub.reading.cells.number_column import ANY_MEASURE
 from benchpub.reading.cells.reader import CellReader
 from benchpub.reading.formats.sheet import make_sheet
@@ -129,4 +129,4 @@ def test_names_lose_their_marks_unless_a_footnote_tells_two_apart():
         "🥈": "2",
     }
     names |= {name: name for name in ("Delta", "Delta*", "RRT*", "R²", "__init__", "2*3*4", "a<b>c", "✅")}
-    assert bare_cells(pa.array([*names, None])).to_pylist() == [*names.values(), None]
+    assert bare_names(pa.array(names)).to_pylist() == list(names.values())

@@ -18,7 +18,8 @@ from benchpub.study.values import TableName
 def as_before_export(sheet: Sheet) -> Sheet:
     """Remove the apostrophes that keep a published CSV's text from running as formulas."""
     headers = restored(pa.array(sheet.columns, pa.string())).to_pylist()
-    return replace(sheet, columns=dict(zip(headers, map(restored, sheet.columns.values()), strict=True)))
+    columns = (cells.mapped(restored) for cells in sheet.columns.values())
+    return replace(sheet, columns=dict(zip(headers, columns, strict=True)))
 
 
 def with_optional_claims(spec: TableSpec) -> TableSpec:

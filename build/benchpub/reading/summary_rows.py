@@ -19,6 +19,7 @@ from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.reading.cells.words import spell_boolean
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.wording import quoted
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.problems import Problems
 
 Statistic = Callable[[Sequence[float]], float]
@@ -77,7 +78,7 @@ def without_summary_rows(
 def _report_doubt(
     sheet: Sheet, row: int, header: str, problems: Problems, *, is_run: bool, model: str | None
 ) -> None:
-    label, place = quoted(sheet.columns[header][row].as_py()), sheet.place(row, header)
+    label, place = quoted(sheet.columns[header][row]), sheet.place(row, header)
     if not is_run:
         message = f"The row {label} could be a summary of the others or a measurement."
         problems.error("totals", place, message, "Remove a summary; give a run its id in a column `run`.")
@@ -97,7 +98,7 @@ class _SummaryFinder:
                 self.labelled.setdefault((header, self.cell(row, header)), []).append(row)
 
     def cell(self, row: int, header: str | None) -> str:
-        return (self._sheet.columns[header][row].as_py() or "") if header else ""
+        return (self._sheet.columns[header][row] or "") if header else ""
 
     def _labels(self) -> Iterator[tuple[int, str]]:
         """Yield each row whose label is its model, or its first cell where it names no model."""
@@ -107,21 +108,21 @@ class _SummaryFinder:
             for row in self._rows_with_label(cells):
                 if unseen[row] and header != model and self._names_no_model(row, header):
                     yield row, header
-            unseen &= cells.is_null().to_numpy(zero_copy_only=False)
+            unseen &= cells.is_empty()
             if not unseen.any():
                 break
         if model:
             yield from ((row, model) for row in self._rows_with_label(columns[model]))
 
     @staticmethod
-    def _rows_with_label(cells: pa.Array) -> list[int]:
-        names = cells.unique()
+    def _rows_with_label(cells: EncodedColumn) -> list[int]:
+        names = cells.distinct
         labels = [
             label
             for label in names.filter(pc.match_substring_regex(names, _LABEL)).to_pylist()
             if _statistics(label) or names.index(_subtotalled(label)).as_py() >= 0
         ]
-        return pc.indices_nonzero(pc.is_in(cells, pa.array(labels))).to_pylist() if labels else []
+        return np.flatnonzero(cells.where(pc.is_in(names, pa.array(labels)))).tolist() if labels else []
 
     def _names_no_model(self, row: int, header: str) -> bool:
         if self._columns.model:
@@ -197,7 +198,10 @@ class _SummaryFinder:
 
     @cached_property
     def _texts(self) -> dict[str, list[str]]:
-        return {header: cells.fill_null("").to_pylist() for header, cells in self._sheet.columns.items()}
+        return {
+            header: [cell or "" for cell in cells.to_pylist()]
+            for header, cells in self._sheet.columns.items()
+        }
 
     @cached_property
     def _is_plain(self) -> np.ndarray:

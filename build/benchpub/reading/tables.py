@@ -20,9 +20,10 @@ from benchpub.reading.download import as_before_export
 from benchpub.reading.evidence_table import is_authors_own
 from benchpub.reading.formats.comments import NO_IMPORTED_IDS, ImportedIds
 from benchpub.reading.formats.header_keys import header_key, header_words
-from benchpub.reading.formats.sheet import Sheet, TableHints
+from benchpub.reading.formats.sheet import Sheet, TableHints, as_arrow
 from benchpub.reading.summary_rows import RunColumns, without_summary_rows
 from benchpub.reading.wording import quoted
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.loaded import Table
 from benchpub.study.problems import Place, Problems, StudyError
 from benchpub.study.rows import COST
@@ -132,9 +133,9 @@ def table_of_sheet(
     table = _typed_table(CellReader(sheet, columns, problems, units, exact_text=exported), spec)
     if not _check_absent(sheet, spec, columns.values(), dropped, problems):
         return None
-    warn_of_lookalikes(table, problems)
+    _warn_of_lookalikes(table, problems)
     header = [columns[name].name if name in columns else name for name in (*sheet.columns, *sheet.hidden)]
-    return TableFile(table, pa.table({**dropped, **sheet.hidden}), header, sheet.comments)
+    return TableFile(table, as_arrow({**dropped, **sheet.hidden}), header, sheet.comments)
 
 
 def _hints(spec: TableSpec, units: Collection[str] = ()) -> TableHints:
@@ -155,7 +156,7 @@ def _is_in_other_table(run: str, folder: Path, spec: TableSpec) -> bool:
             if path := find_table(folder.parent, other.name, Problems()):
                 sheet = read_sheet(path, path.name, _hints(other), Problems())
                 header = _run_columns(sheet, other).run
-                if header and sheet.columns[header].index(run).as_py() >= 0:
+                if header and sheet.columns[header].distinct.index(run).as_py() >= 0:
                     return True
     return False
 
@@ -237,21 +238,27 @@ def _typed_table(reader: CellReader, spec: TableSpec) -> Table:
 
     @cache
     def absent(kind: ColumnKind, default: str | None) -> pa.Array:
-        return pa.repeat(pa.scalar(default, ARROW_TYPES[kind]), len(reader.sheet.lines))
+        count = len(reader.sheet.lines)
+        return pa.repeat(default, count) if default else pa.nulls(count, ARROW_TYPES[kind])
 
     arrays = [
         typed[name].values if name in typed else absent(c.kind, c.default) for name, c in spec.columns.items()
     ]
-    decimals = {name: column.decimals for name, column in typed.items() if column.decimals is not None}
+    decimals = {name: places for name, column in typed.items() if (places := column.decimals) is not None}
+    texts = {
+        name: EncodedColumn.taken(column.by_cell, column.codes)
+        for name, column in typed.items()
+        if spec.columns[name].kind == "text"
+    }
     data = pa.table(arrays, schema=spec.arrow_schema)
-    return Table(data, reader.sheet.file, reader.sheet.lines, decimals, frozenset(typed))
+    return Table(data, reader.sheet.file, reader.sheet.lines, decimals, frozenset(typed)).with_encoded(texts)
 
 
-def warn_of_lookalikes(table: Table, problems: Problems) -> None:
+def _warn_of_lookalikes(table: Table, problems: Problems) -> None:
     """Warn of ids such as `High` and `high`, which would split one group of runs in two."""
-    for name in (name for name in _GROUPING_COLUMNS if name in table.data.column_names):
+    for name in (name for name in _GROUPING_COLUMNS if name in table.given):
         seen: dict[str, str] = {}
-        for value in table.data[name].unique().drop_null().to_pylist():
+        for value in table.encoded(name).distinct.to_pylist():
             if (first := seen.setdefault(" ".join(folded(value).rstrip(".").split()), value)) != value:
                 message = f"{quoted(value)} and {quoted(first)} differ only in spelling, but count as two."
                 place = table.place(table.data[name].index(value).as_py(), name)

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from benchpub.hashing import Digest
 from benchpub.study.config import StudyConfig
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.experiment import Amendment, Protocol
 from benchpub.study.problems import Place
 from benchpub.study.values import TableName
@@ -49,8 +51,25 @@ class Table:
     def has(self, column: str) -> bool:
         return bool(self.data[column].null_count < self.data.num_rows)
 
+    def encoded(self, column: str) -> EncodedColumn:
+        """Return a column by its distinct values. Those are found only once."""
+        if column not in self._encoded:
+            self._encoded[column] = EncodedColumn.of(self.data[column])
+        return self._encoded[column]
+
+    def with_encoded(self, columns: Mapping[str, EncodedColumn]) -> "Table":
+        """Return the table with the encoded forms of some of its columns, where the caller has them."""
+        table = replace(self)
+        table._encoded.update(columns)
+        return table
+
+    @cached_property
+    def _encoded(self) -> dict[str, EncodedColumn]:
+        # This is no field, so that a table with other data never inherits it.
+        return {}
+
     def take(self, rows: Indices) -> "Table":
-        if np.array_equal(rows, np.arange(self.data.num_rows)):
+        if len(rows) == self.data.num_rows and (rows[1:] > rows[:-1]).all():
             return self
         decimals = {name: places[rows] for name, places in self.decimals.items()}
         return replace(self, data=self.data.take(rows), lines=self.lines[rows], decimals=decimals)

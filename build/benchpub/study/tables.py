@@ -69,6 +69,11 @@ class TableSpec:
         return {column.name: column for column in (*built_in, *self.declared)}
 
     @cached_property
+    def defaults(self) -> dict[str, str]:
+        """What an empty cell means, in the columns where it means something."""
+        return {name: column.default for name, column in self.columns.items() if column.default}
+
+    @cached_property
     def arrow_schema(self) -> pa.Schema:
         return pa.schema([(column.name, ARROW_TYPES[column.kind]) for column in self.columns.values()])
 

@@ -23,6 +23,7 @@ from benchpub.reading.redact.model_names import (
     without_model_names,
 )
 from benchpub.reading.redact.report import Redaction, note_redactions
+from benchpub.reading.redact.scrubbing import texts_with_identifiers
 from benchpub.reading.redact.terms import read_terms
 from benchpub.study.problems import Place, Problems
 from benchpub.study.question import QuestionError
@@ -64,7 +65,7 @@ class PublicIds:
         new = {
             label: place
             for label, place in labels.items()
-            if cut(label) not in self._held and not self._suffixed_in_study(label)
+            if not (self._held and cut(label) in self._held) and not self._suffixed_in_study(label)
         }
         refuse_cut_names(target.root, target.config, new, doubts := Problems())
         # The build learns the owners of the models that the study already has.
@@ -127,12 +128,12 @@ class PublicIds:
         if any(run in kept or run in self._held for run in runs):
             self._public |= kept
 
-    def private_among(self, names: Iterable[str]) -> set[str]:
+    def private_among(self, names: Collection[str]) -> set[str]:
         """Return the names whose id may differ from them."""
-        return {
+        return texts_with_identifiers(names, self._redactor) | {
             name
             for name in names
-            if self.scrub(name) != name or name in self._public or self._suffixed_in_study(name)
+            if self._local.renamed(name) != name or name in self._public or self._suffixed_in_study(name)
         }
 
     def of_run(self, parts: Iterable[str | None]) -> str:

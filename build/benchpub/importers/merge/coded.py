@@ -1,8 +1,9 @@
 """Holds an import's rows by column, so that work on a million rows is done once for each distinct value."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from benchpub.importers.merge.batch import Row
-from benchpub.study.loaded import Indices
+from benchpub.reading.cells.reader import TypedColumn
+from benchpub.reading.grouping import group_rows, repeated_rows
+from benchpub.study.encoded import Codes, first_rows
 
 _ABSENT = object()
 """Stands where a row does not name a column. Unlike None, it leaves a stored cell as it is."""
@@ -19,23 +22,41 @@ _ABSENT = object()
 class CodedColumn(Sequence[Any]):
     """Holds a list of values, and for each row the position of its value in that list."""
 
-    def __init__(self, values: Sequence[Any], codes: Indices) -> None:
+    def __init__(self, values: Sequence[Any], codes: Codes) -> None:
         self.values, self.codes = values, codes
 
     @staticmethod
-    def of(cells: "Sequence[Any] | pa.Array") -> "CodedColumn":
+    def of(cells: Sequence[Any]) -> "CodedColumn":
         if isinstance(cells, CodedColumn):
             return cells
-        if isinstance(cells, pa.Array):
-            values, codes = _encoded(cells)
-            return CodedColumn(values.to_pylist(), codes)
         # Values that are equal may be written differently, as 1, True and Decimal("1.0") are.
         keys = [cell if type(cell) is str else id(cell) for cell in cells]
         return CodedColumn(list(dict(zip(keys, cells, strict=True)).values()), _numbered(keys))
 
     @staticmethod
+    def of_typed(column: TypedColumn) -> "CodedColumn":
+        return CodedColumn(column.by_cell.to_pylist(), column.codes)
+
+    @staticmethod
     def constant(value: object, count: int) -> "CodedColumn":
-        return CodedColumn([value], np.zeros(count, np.int64))
+        return CodedColumn([value], np.broadcast_to(np.int32(0), count))
+
+    @staticmethod
+    def combined(combine: Callable[..., Any], *columns: "CodedColumn") -> "CodedColumn":
+        """Make a column of what `combine` gives for each row's cells. Rows that are alike share one call."""
+        groups, firsts = group_rows((column.codes for column in columns), len(columns[0]))
+        return CodedColumn(list(map(combine, *(column.take(firsts) for column in columns))), groups)
+
+    @staticmethod
+    def joined(parts: Sequence["CodedColumn"]) -> "CodedColumn":
+        """Put several columns one after another."""
+        if len(parts) == 1:
+            return parts[0]
+        # Parts that were taken from one column share their list of values.
+        lists = {id(part.values): part.values for part in parts}
+        starts = dict(zip(lists, accumulate(map(len, lists.values()), initial=0), strict=False))
+        positions = np.concatenate([part.codes + starts[id(part.values)] for part in parts])
+        return CodedColumn.of(list(chain.from_iterable(lists.values()))).take(positions)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -46,7 +67,7 @@ class CodedColumn(Sequence[Any]):
     def __iter__(self) -> Iterator[Any]:
         return map(self.values.__getitem__, self.codes.tolist())
 
-    def take(self, rows: Indices) -> "CodedColumn":
+    def take(self, rows: Codes) -> "CodedColumn":
         return CodedColumn(self.values, self.codes[rows])
 
     def mapped(self, change: Callable[[Any], Any]) -> "CodedColumn":
@@ -54,22 +75,23 @@ class CodedColumn(Sequence[Any]):
 
     def where(self, test: Callable[[Any], object]) -> NDArray[np.bool_]:
         """Mark the rows whose value passes a test."""
-        return np.array([bool(test(value)) for value in self.values], bool)[self.codes]
+        return np.array([bool(test(value)) for value in self.values], bool).take(self.codes)
 
     def known(self) -> set[Any]:
         """Return the values that the rows have, apart from None."""
-        return {self.values[code] for code in set(self.codes.tolist())} - {None}
+        return {self.values[code] for code in pa.array(self.codes).unique().to_pylist()} - {None}
 
-    def groups(self) -> Indices:
+    def groups(self) -> Codes:
         """Return a number for each row, which rows share if their values are equal."""
-        return _numbered(self.values)[self.codes]
+        are_distinct = len(set(self.values)) == len(self.values)
+        return self.codes if are_distinct else _numbered(self.values).take(self.codes)
 
 
 class CodedRows(Sequence[Row]):
     """Holds a table as coded columns. Its rows are made only if they are asked for."""
 
     def __init__(self, columns: Mapping[str, CodedColumn], count: int) -> None:
-        self._columns, self._count = columns, count
+        self.columns, self._count = dict(columns), count
 
     @staticmethod
     def of(rows: Sequence[Row]) -> "CodedRows":
@@ -82,15 +104,13 @@ class CodedRows(Sequence[Row]):
     @staticmethod
     def joined(tables: Iterable[Sequence[Row]]) -> "CodedRows":
         """Put the rows of several tables one after another."""
-        parts, columns = list(map(CodedRows.of, tables)), {}
-        for name in dict.fromkeys(name for part in parts for name in part.names):
-            values: list[Any] = []
-            codes = []
-            for part in parts:
-                column = part._columns.get(name) or CodedColumn.constant(_ABSENT, len(part))
-                codes.append(column.codes + len(values))
-                values += column.values
-            columns[name] = CodedColumn(values, np.concatenate(codes))
+        parts = [CodedRows.of(table) for table in tables if table]
+        columns = {
+            name: CodedColumn.joined(
+                [part.columns.get(name) or CodedColumn.constant(_ABSENT, len(part)) for part in parts]
+            )
+            for name in dict.fromkeys(name for part in parts for name in part.columns)
+        }
         return CodedRows(columns, sum(map(len, parts)))
 
     def __len__(self) -> int:
@@ -104,42 +124,43 @@ class CodedRows(Sequence[Row]):
 
     @cached_property
     def _rows(self) -> list[Row]:
-        rows = map(zip, repeat(self.names), zip(*self._columns.values(), strict=True))
+        rows = map(zip, repeat(self.columns), zip(*self.columns.values(), strict=True))
         return [{name: cell for name, cell in row if cell is not _ABSENT} for row in rows]
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._columns)
 
     def column(self, name: str) -> CodedColumn:
         """Return a column, with None for each row that lacks it."""
-        if name not in self._columns:
+        if name not in self.columns:
             return CodedColumn.constant(None, self._count)
-        return self._columns[name].mapped(lambda cell: None if cell is _ABSENT else cell)
+        return self.columns[name].mapped(lambda cell: None if cell is _ABSENT else cell)
 
-    def take(self, rows: Indices) -> "CodedRows":
-        return CodedRows({name: column.take(rows) for name, column in self._columns.items()}, len(rows))
+    def take(self, rows: Codes) -> "CodedRows":
+        return CodedRows({name: column.take(rows) for name, column in self.columns.items()}, len(rows))
 
     def with_constant(self, name: str, value: object) -> "CodedRows":
-        return CodedRows({**self._columns, name: CodedColumn.constant(value, self._count)}, self._count)
+        return CodedRows({**self.columns, name: CodedColumn.constant(value, self._count)}, self._count)
 
     def renamed(self, names: Mapping[str, str]) -> "CodedRows":
-        return CodedRows({names.get(name, name): cells for name, cells in self._columns.items()}, self._count)
+        return CodedRows({names.get(name, name): cells for name, cells in self.columns.items()}, self._count)
 
     def with_texts(self, change: Callable[[str, str], str]) -> "CodedRows":
         """Replace each text with what `change` makes of its column's name and the text."""
         columns = {
             name: CodedColumn([change(name, v) if isinstance(v, str) else v for v in c.values], c.codes)
-            for name, c in self._columns.items()
+            for name, c in self.columns.items()
         }
         return CodedRows(columns, self._count)
+
+    def every_text(self) -> set[str]:
+        """Return the texts that `with_texts` would be asked about."""
+        return {
+            value for column in self.columns.values() for value in column.values if isinstance(value, str)
+        }
 
     def texts(self) -> list[tuple[str, str]]:
         """List the texts with their columns' names, in the order in which the rows first have them."""
         found = []
-        for at, (name, column) in enumerate(self._columns.items()):
-            firsts = np.full(len(column.values), self._count)
-            np.minimum.at(firsts, column.codes, np.arange(self._count))
+        for at, (name, column) in enumerate(self.columns.items()):
+            firsts = first_rows(column.codes, len(column.values))
             found += [
                 (row, at, name, value)
                 for row, value in zip(firsts.tolist(), column.values, strict=True)
@@ -147,37 +168,23 @@ class CodedRows(Sequence[Row]):
             ]
         return [(name, text) for _, _, name, text in sorted(found)]
 
-    def counts(self, names: Sequence[str], *, at_least: int = 1) -> dict[tuple[Any, ...], int]:
+    def counts(self, names: Sequence[str]) -> dict[tuple[Any, ...], int]:
         """Count the rows for each combination of values in these columns."""
         columns = list(map(self.column, names))
-        groups, firsts = group_rows(columns, self._count)
-        sizes = np.bincount(groups)
-        keys = zip(*(column.take(firsts[sizes >= at_least]) for column in columns), strict=True)
-        return dict(zip(keys, sizes[sizes >= at_least].tolist(), strict=True))
+        groups, firsts = group_rows((column.groups() for column in columns), self._count)
+        keys = zip(*(column.take(firsts) for column in columns), strict=True)
+        return dict(zip(keys, np.bincount(groups).tolist(), strict=True))
+
+    def repeats(self, names: Sequence[str]) -> dict[tuple[Any, ...], int]:
+        """Count the rows as `counts` does, but only for the combinations that several rows have."""
+        columns = list(map(self.column, names))
+        further = Counter(first for _, first in repeated_rows((c.groups() for c in columns), self._count))
+        return {tuple(column[row] for column in columns): further[row] + 1 for row in sorted(further)}
+
+    def without_repeats(self) -> "CodedRows":
+        return self.take(group_rows((c.groups() for c in self.columns.values()), self._count).firsts)
 
 
-def group_rows(columns: Iterable[CodedColumn | pa.Array], count: int) -> tuple[Indices, Indices]:
-    """Number the groups of rows that agree in `columns`. Return each row's group and each group's first."""
-    keys = np.zeros(count, np.int64)
-    for cells in columns:
-        codes = cells.groups() if isinstance(cells, CodedColumn) else _encoded(cells)[1]
-        size = int(codes.max(initial=0)) + 1
-        if (int(keys.max(initial=0)) + 1) * size > np.iinfo(np.int64).max:
-            keys = _encoded(pa.array(keys))[1]
-        keys = keys * size + codes
-    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(firsts, kind="stable")
-    return np.argsort(order, kind="stable")[groups], firsts[order]
-
-
-def _encoded(cells: pa.Array) -> tuple[pa.Array, Indices]:
-    """Return the distinct values in the order in which they come, and each cell's position among them."""
-    if cells.null_count == len(cells):
-        return cells[:1], np.zeros(len(cells), np.int64)
-    encoded = cells.dictionary_encode(null_encoding="encode")
-    return encoded.dictionary, encoded.indices.to_numpy().astype(np.int64)
-
-
-def _numbered(keys: Sequence[Any]) -> Indices:
+def _numbered(keys: Sequence[Any]) -> Codes:
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+    return np.fromiter(map(numbers.__getitem__, keys), np.int32, len(keys))

@@ -7,15 +7,10 @@ from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, 
 from decimal import Decimal
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString
-
 from benchpub.importers.logs.logged import TASK_SET
 from benchpub.importers.merge.batch import Batch, holds_cost
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.reading.documents import read_text
-from benchpub.reading.yaml_editor import yaml_editor
 from benchpub.study.config import CONFIG_FILE, FORMAT
 from benchpub.study.experiment import DEFAULT_COHORT, DEFAULT_RUBRIC, Experiment
 from benchpub.study.problems import Place, StudyError
@@ -38,38 +33,50 @@ NOT_TEXT_IN_YAML_1_1 = re.compile(r"(?i)y|n|yes|no|on|off|[-+]?[\d_:.]+")
 
 
 def declared_text(target: TargetStudy, batch: Batch, replaced: Set[object]) -> str | None:
-    """The new text of study.yml, or None where it already says everything."""
+    """Return the new text of study.yml, or None if it already says everything."""
+    # Building a lone table writes no study.yml, and need not wait for ruamel.
+    from benchpub.reading.yaml_editor import yaml_editor
+
     path = target.root / CONFIG_FILE
     text = read_text(path, CONFIG_FILE).replace("\r\n", "\n") if path.exists() else ""
     yaml = yaml_editor(text)
     loaded = yaml.load(text)
-    document = CommentedMap(format=FORMAT) if loaded is None else loaded
-    before = _dump(yaml, document)
-    _update(document, batch.settings)
-    _declare_columns(document, target, batch)
-    _declare_measures(document, batch)
-    _declare_experiments(document, target, batch)
-    if "privacy" in batch.settings:
-        # In one order, whichever import came first.
-        document["privacy"]["numbered"] = dict(sorted(document["privacy"]["numbered"].items()))
-    after = _dump(yaml, _with_titles(document))
+    document = {"format": FORMAT} if loaded is None else loaded
+
+    def dumped() -> str:
+        yaml.dump(document, output := io.StringIO())
+        return output.getvalue()
+
+    before = dumped()
+    _declare(document, target, batch)
+    after = dumped()
     if replaced:
         _drop_vacated(document, target, batch, replaced)
+        _give_titles(document)
         # A comment goes with its entry, and is worth more than tidiness.
-        after = (
-            tidier
-            if (tidier := _dump(yaml, _with_titles(document))).count("#") == after.count("#")
-            else after
-        )
+        if (tidier := dumped()).count("#") == after.count("#"):
+            after = tidier
     if loaded is None:
         return f"{text}\n{after}".lstrip()
     return None if after == before else after
 
 
-def _dump(yaml: YAML, document: object) -> str:
-    text = io.StringIO()
-    yaml.dump(document, text)
-    return text.getvalue()
+def declared_settings(target: TargetStudy, batch: Batch) -> dict[str, Any]:
+    """Return the settings of a study that holds nothing but this batch."""
+    document = {"format": FORMAT}
+    _declare(document, target, batch)
+    return document
+
+
+def _declare(document: Node, target: TargetStudy, batch: Batch) -> None:
+    _update(document, batch.settings)
+    _declare_columns(document, target, batch)
+    _declare_measures(document, batch)
+    _declare_experiments(document, target, batch)
+    if "privacy" in batch.settings:
+        # Sorted, so that the file is the same whichever import came first.
+        document["privacy"]["numbered"] = dict(sorted(document["privacy"]["numbered"].items()))
+    _give_titles(document)
 
 
 def plain_node(value: Any) -> Any:
@@ -82,6 +89,8 @@ def plain_node(value: Any) -> Any:
         case Decimal():
             return int(value) if value == int(value) else float(value)
         case str() if NOT_TEXT_IN_YAML_1_1.fullmatch(value):
+            from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
             return DoubleQuotedScalarString(value)
     return value
 
@@ -177,8 +186,8 @@ def _rank(entry: Mapping[str, Any]) -> tuple[int, str] | None:
     return (-int(match[1]), match[0]) if match else None
 
 
-def _with_titles(document: Node) -> Node:
-    """Readers see a task set's digits only where it tells two cohorts apart. The author's titles stay."""
+def _give_titles(document: Node) -> None:
+    """Title the imported cohorts, with a task set's digits only where they tell two apart. Others stay."""
     for node in document["experiments"]:
         titled = [
             (each, titles) for each in node.get("cohorts") or () if (titles := _titles(str(each["id"])))
@@ -187,7 +196,6 @@ def _with_titles(document: Node) -> Node:
         for cohort, (short, long) in titled:
             if cohort.get("title") in (None, short, long):
                 cohort["title"] = short if counts[short] == 1 else long
-    return document
 
 
 def _titles(cohort: str) -> tuple[str, str] | None:

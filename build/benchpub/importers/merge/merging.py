@@ -1,7 +1,7 @@
 """Merging a batch into a study: all of it or none, and a second time changes nothing."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ from benchpub.importers.merge.target import TargetStudy
 from benchpub.reading.changes import apply_change, back_up, prepare_change
 from benchpub.reading.config import read_config
 from benchpub.reading.new_evidence import NewEvidence
+from benchpub.reading.redact.scrubbing import texts_with_identifiers
 from benchpub.reading.redact.terms import add_terms
 from benchpub.reading.wording import likely_fix
 from benchpub.study.config import CONFIG_FILE
@@ -62,14 +63,14 @@ def merge(target: TargetStudy, batch: Batch, problems: Problems) -> ImportResult
 
 def storable(target: TargetStudy, batch: Batch, problems: Problems) -> Batch:
     """Return the batch as the study may hold it: redacted, and with any repeated row reported."""
-    batch = _redacted(batch, _scrub_for(target, batch))
+    batch = _redacted(target, batch)
     batch = _without_commented_runs(target, batch, problems)
     _check_keys(target, batch, problems)
     return batch
 
 
-def _scrub_for(target: TargetStudy, batch: Batch) -> Callable[[str], str]:
-    """A text that the study holds keeps its form, so that its row still matches. The build redacts it."""
+def _redacted(target: TargetStudy, batch: Batch) -> Batch:
+    """Redact every text. One that the study holds keeps its form, so that its row still matches."""
     redactor = target.redactor(batch.terms)
     held = {cell for stored in target.tables.values() for row in stored.rows for cell in row.values()}
 
@@ -79,10 +80,10 @@ def _scrub_for(target: TargetStudy, batch: Batch) -> Callable[[str], str]:
             return text
         return stored if (stored := redactor.scrub(text)) in held else redactor.for_data.scrub(text)
 
-    return scrub
+    def clean_rows(rows: CodedRows) -> CodedRows:
+        private = texts_with_identifiers(rows.every_text(), redactor.for_data)
+        return rows.with_texts(lambda _, text: scrub(text) if text in private else text) if private else rows
 
-
-def _redacted(batch: Batch, scrub: Callable[[str], str]) -> Batch:
     def clean(value: Any) -> Any:
         match value:
             case str():
@@ -93,9 +94,7 @@ def _redacted(batch: Batch, scrub: Callable[[str], str]) -> Batch:
                 return [clean(item) for item in value]
         return value
 
-    rows = {
-        name: CodedRows.of(rows).with_texts(lambda _, text: scrub(text)) for name, rows in batch.rows.items()
-    }
+    rows = {name: clean_rows(CodedRows.of(rows)) for name, rows in batch.rows.items()}
     experiments = [Experiment.model_validate(clean(each.model_dump())) for each in batch.experiments]
     return replace(
         batch,
@@ -130,7 +129,7 @@ def _without_commented_runs(target: TargetStudy, batch: Batch, problems: Problem
 def _check_keys(target: TargetStudy, batch: Batch, problems: Problems) -> None:
     for name, rows in batch.rows.items():
         stored = target.tables[name]
-        for key, count in CodedRows.of(rows).counts(stored.spec.key, at_least=2).items():
+        for key, count in CodedRows.of(rows).repeats(stored.spec.key).items():
             named = ", ".join(f"{k} {v}" for k, v in zip(stored.spec.key, key, strict=True) if v is not None)
             problems.error("import-duplicate", Place(stored.file), f"{count} imported rows have {named}.")
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -80,7 +80,7 @@ class StoredTable:
     @cached_property
     def _fillers(self) -> list[Cells]:
         """Of the ways to write a default, in full or as an empty cell, those that give back the file."""
-        ways = [_defaults(self.spec), {}]
+        ways = [self.spec.defaults, {}]
         written = self.path and self.path.read_bytes().replace(b"\r\n", b"\n")
         return [way for way in ways if written in (None, self._render(self.cells, way))]
 
@@ -97,7 +97,7 @@ class StoredTable:
         return sorted(kept + added, key=lambda cells: cells["run"]) if runs == sorted(runs) else kept + added
 
     def render(self, rows: Sequence[Cells]) -> bytes:
-        return self._render(rows, self._fillers[0] if self._fillers else _defaults(self.spec))
+        return self._render(rows, self._fillers[0] if self._fillers else self.spec.defaults)
 
     def _render(self, rows: Sequence[Cells], filler: Cells) -> bytes:
         used = {name for cells in rows for name in cells} | set(self.header)
@@ -151,14 +151,9 @@ def read_stored(root: Path, name: TableName, config: StudyConfig, problems: Prob
 
 def as_cells(row: Row, spec: TableSpec) -> Cells:
     """The values that differ from their column's default, as text."""
-    defaults = _defaults(spec)
+    defaults = spec.defaults
     return {
         name: value if type(value) is str else cell_text(value)
         for name, value in row.items()
         if value is not None and value != defaults.get(name)
     }
-
-
-@cache
-def _defaults(spec: TableSpec) -> Cells:
-    return {name: column.default for name, column in spec.columns.items() if column.default}

@@ -55,7 +55,7 @@ def declared_measures(
             f"{header} (measure)" if header in reserved else header,
             read_errors(header, column.errors, typed),
         )
-        values[name] = CodedColumn.of(typed[header].values)
+        values[name] = CodedColumn.of_typed(typed[header])
         values |= {f"{name} ({kind})": CodedColumn.of(cells) for kind, cells in errors.items()}
         measures[header] = MeasureSpec(
             id=name,
@@ -74,9 +74,10 @@ def declared_experiments(
     """Declare each experiment with the rubrics that its runs have."""
     experiment_of = {row["run"]: str(row["experiment"]) for row in rows["runs"]}
     judged = (rows["scores"], rows["verdicts"]) if rubrics else ()
-    scored = {
-        (experiment_of[run], rubric) for each in judged for run, rubric in each.counts(["run", "rubric"])
-    }
+    scored: set[tuple[str, str]] = set()
+    for each in judged:
+        pairs = {"experiment": each.column("run").mapped(experiment_of.get), "rubric": each.column("rubric")}
+        scored.update(CodedRows(pairs, len(each)).counts(list(pairs)))
 
     def own_rubrics(name: str) -> Iterable[Rubric]:
         for rubric in rubrics:

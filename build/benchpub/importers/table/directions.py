@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import PurePath
 
 import numpy as np
-import pyarrow.compute as pc
 
 from benchpub.importers.table import headers as usual
-from benchpub.importers.table.columns import Numbers
+from benchpub.importers.table.columns import Numbers, matching
 from benchpub.importers.table.reshaped import ReshapedTable
 from benchpub.importers.table.roles import ColumnRoles
 from benchpub.reading.directions import direction_of
@@ -86,7 +85,7 @@ class Directions:
 
     def suggested(self, header: str, known: str | None = None) -> Direction | None:
         """Give the direction that the table itself shows, also by going with or against a `known` result."""
-        if not pc.match_substring_regex(self._plan.cells[header], _THROUGHPUT).false_count:
+        if not matching(self._plan.cells[header], _THROUGHPUT).false_count:
             return "higher"
         follows = None
         if known and self.has_many_rows:

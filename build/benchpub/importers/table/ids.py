@@ -52,7 +52,7 @@ def with_public_ids(
     changed_columns = {column for column, _ in changed}
 
     def rewritten(rows: CodedRows) -> CodedRows:
-        for column in (name for name in rows.names if name in changed_columns and name != "run"):
+        for column in (name for name in rows.columns if name in changed_columns and name != "run"):
             for (run, text), times in rows.counts(["run", column]).items():
                 if (column, text) in changed:
                     ids.count(Place(places[str(run)].file, column=column), text, times)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow as pa
 from pydantic import ValidationError
 
 from benchpub.importers.merge.batch import Batch, Options
@@ -23,11 +22,12 @@ from benchpub.importers.table.shapes import reshape
 from benchpub.importers.table.source import TableSource, load_source
 from benchpub.privacy.text.learning import learn_columns, learn_terms
 from benchpub.reading import limits
-from benchpub.reading.formats.sheet import Sheet
+from benchpub.reading.formats.sheet import Sheet, as_arrow
 from benchpub.reading.summary_rows import RunColumns, without_summary_rows
 from benchpub.reading.tables import FORMATS
 from benchpub.reading.wording import complaint, quoted
 from benchpub.study.config import CONFIG_FILE, ColumnMapping
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.problems import Place, Problems, StudyError, did_you_mean
 from benchpub.study.question import QuestionError, ask, each_with
 
@@ -40,7 +40,7 @@ class ImportedTable(NamedTuple):
     """With what was recognised."""
     places: Mapping[str, Place]
     """Where each run starts, by its id before redaction."""
-    withheld: Mapping[str, pa.Array]
+    withheld: Mapping[str, EncodedColumn]
 
 
 def read(paths: Sequence[Path], options: Options, target: TargetStudy, problems: Problems) -> Batch:
@@ -74,7 +74,7 @@ def made_public(
     """Give a batch its public ids. The identities under --withhold are redacted even in models' names."""
 
     def terms(table: ImportedTable, header: str) -> set[str]:
-        return learn_columns(pa.table({header: table.withheld[header]}))
+        return learn_columns(as_arrow({header: table.withheld[header]}))
 
     places = {run: place for table in tables for run, place in table.places.items()}
     named = [(table, h) for table in tables for h in table.withheld if h in table.mapping.withhold]
@@ -207,5 +207,5 @@ def _run_columns(sheet: Sheet, mapping: ColumnMapping) -> RunColumns:
     return RunColumns(model, header_for("run"), [model] if model else [])
 
 
-def _terms(source: TableSource, withheld: Mapping[str, pa.Array]) -> set[str]:
-    return learn_terms(source.lists) | learn_columns(pa.table({**withheld, **source.sheet.hidden}))
+def _terms(source: TableSource, withheld: Mapping[str, EncodedColumn]) -> set[str]:
+    return learn_terms(source.lists) | learn_columns(as_arrow({**withheld, **source.sheet.hidden}))

@@ -12,18 +12,19 @@ import pyarrow as pa
 
 from benchpub.importers.merge.batch import Batch, Options
 from benchpub.importers.merge.coded import CodedRows
-from benchpub.importers.merge.declaring import declared_text
+from benchpub.importers.merge.declaring import declared_settings
 from benchpub.importers.merge.merging import storable
 from benchpub.importers.merge.stored import StoredTable
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.importers.table.answers import with_every_question
 from benchpub.importers.table.importing import made_public, mapping_of, read_one
-from benchpub.reading.config import parse_config, read_config
+from benchpub.reading.config import read_config, validated_settings
 from benchpub.reading.formats.sheet import Sheet, make_sheet
 from benchpub.reading.load import StudySource, source_of_sheets
 from benchpub.reading.redact.terms import add_terms, read_terms, require_terms
-from benchpub.study.config import StudyConfig
+from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.decimals import cell_text
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.problems import Place, Problems
 from benchpub.study.tables import INPUT_TABLES
 
@@ -64,7 +65,7 @@ def read_lone_table(path: Path, options: Mapping[str, Any], root: Path, problems
     batch = storable(target, batch, problems)
     add_terms(root, batch.terms)
     problems.raise_errors()
-    config = parse_config(declared_text(target, batch, set()) or "")
+    config = validated_settings(StudyConfig, declared_settings(target, batch), "", CONFIG_FILE)
     file = target.redactor(()).for_data.scrub(path.name)
     sheets = {name: _sheet(CodedRows.of(batch.rows.get(name, ())), file, places) for name in INPUT_TABLES}
     return source_of_sheets(root, config, sheets, problems)
@@ -73,13 +74,15 @@ def read_lone_table(path: Path, options: Mapping[str, Any], root: Path, problems
 def _sheet(rows: CodedRows, file: str, places: Mapping[str, Place]) -> Sheet:
     """Return rows as an import would store them, each placed on the line where its run starts."""
     runs = rows.column("run")
-    ranks = {run: rank for rank, run in enumerate(sorted(runs.known()))}
-    order = np.argsort(np.array([ranks.get(run, 0) for run in runs.values])[runs.codes], kind="stable")
+    ranks = {run: rank for rank, run in enumerate(sorted(set(runs.values)))}
+    order = np.argsort(
+        np.array([ranks[run] for run in runs.values], np.int32).take(runs.codes), kind="stable"
+    )
     columns = {}
-    for name in rows.names:
+    for name in rows.columns:
         column = rows.column(name).mapped(lambda v: v if v is None or type(v) is str else cell_text(v))
         if column.where(bool).any():
-            columns[name] = pa.array(column.values, pa.string()).take(column.codes[order])
+            columns[name] = EncodedColumn.taken(pa.array(column.values, pa.string()), column.codes[order])
     starts = {run: place.row or 0 for run, place in places.items()}
-    lines = np.array([starts.get(run, 0) for run in runs.values], np.int64)[runs.codes[order]]
+    lines = np.array([starts.get(run, 0) for run in runs.values], np.int64).take(runs.codes[order])
     return replace(make_sheet(file, list(columns), columns.values(), lines), separator=",")

@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchpub.importers.table.columns import SheetColumns, differs_within
+from benchpub.importers.table.columns import SheetColumns, differs_within, substituted
 from benchpub.importers.table.headers import find_header, names_cost, names_role, names_score, says
 from benchpub.importers.table.reshaped import IDENTIFYING, ReshapedTable, header_for, identifying
 from benchpub.reading import limits
 from benchpub.reading.cells.units import currency_of
 from benchpub.reading.cells.words import spell_boolean
 from benchpub.reading.formats.sheet import Sheet
+from benchpub.reading.grouping import repeated_rows
 from benchpub.reading.wording import quoted
 from benchpub.study.config import is_condition
-from benchpub.study.loaded import Indices
+from benchpub.study.encoded import Codes, EncodedColumn, with_null
 from benchpub.study.measures import Direction
 from benchpub.study.problems import Place, Problems, StudyError, first_few
 from benchpub.study.question import QuestionError, ask
@@ -31,7 +31,7 @@ def with_units(reshaped: ReshapedTable, problems: Problems) -> ReshapedTable:
     columns, consumed = dict(reshaped.sheet.columns), set(reshaped.consumed)
     if currency := header_for("currency", reshaped):
         costs = [header for header in columns if names_cost(header) and header != currency]
-        names = columns[currency].drop_null().unique().to_pylist()
+        names = columns[currency].distinct.to_pylist()
         if len({currency_of(name) or name for name in names}) > 1 and costs:
             message = (
                 f"The costs are in {first_few(names, 3)}, which cannot be compared, so they are withheld."
@@ -47,18 +47,18 @@ def with_units(reshaped: ReshapedTable, problems: Problems) -> ReshapedTable:
         numeric = list(filter(SheetColumns(reshaped.sheet).is_numeric, takewhile(unit.__ne__, columns)))
         if value := header_for("metric_value", reshaped) or next(reversed(numeric), None):
             # A unit in several words, such as "bits per byte", still has to be the same in each row.
-            words = pc.replace_substring_regex(columns[unit], r"(?i)^percent(age)?$", "%")
-            words = pc.replace_substring_regex(words, r"[^\pL%$€£/]", "")
+            words = substituted(columns[unit], r"(?i)^percent(age)?$", "%")
+            words = substituted(words, r"[^\pL%$€£/]", "")
             columns[value] = _with_unit(columns[value], words)
             consumed.add(unit)
     return replace(reshaped, sheet=replace(reshaped.sheet, columns=columns), consumed=frozenset(consumed))
 
 
-def _with_unit(cells: pa.Array, units: pa.Array) -> pa.Array:
-    is_bare = pc.and_(pc.match_substring_regex(cells, r"^[-+.\d][\d.,e ±+-]*\d$|^\d$"), units.is_valid())
-    return pc.if_else(
-        is_bare, pc.utf8_rtrim_whitespace(pc.binary_join_element_wise(cells, units, " ")), cells
-    )
+def _with_unit(numbers: EncodedColumn, units: EncodedColumn) -> EncodedColumn:
+    cells, words = numbers.decoded(), units.decoded()
+    is_bare = pc.and_(pc.match_substring_regex(cells, r"^[-+.\d][\d.,e ±+-]*\d$|^\d$"), words.is_valid())
+    joined = pc.utf8_rtrim_whitespace(pc.binary_join_element_wise(cells, words, " "))
+    return EncodedColumn.of(pc.if_else(is_bare, joined, cells))
 
 
 def with_metrics(reshaped: ReshapedTable, problems: Problems) -> ReshapedTable:
@@ -73,7 +73,7 @@ def with_metrics(reshaped: ReshapedTable, problems: Problems) -> ReshapedTable:
     if not (measured := value or next(iter(chosen + scores), None)):
         return reshaped
     if metric:
-        named = columns.cells[metric].is_valid().to_numpy(zero_copy_only=False)
+        named = ~columns.cells[metric].is_empty()
         experiments = [h for h in sheet.columns if any(names_role(h, role) for role in _NAMING_TASKS)]
         experiments += filter(None, [header_for("experiment", reshaped)])
         known = SheetColumns(sheet.take(np.flatnonzero(named)))
@@ -113,11 +113,11 @@ def _pivot(
     errors = [header for header in others if says(header, "error", "low", "high")]
     columns = {header: cells for header, cells in columns.items() if header not in errors}
     metrics: dict[str, Direction | None] = {}
-    for name, found in _rows_by_metric(sheet, metric, groups, len(firsts), problems).items():
-        header, rows = f"{name} ({value})" if name in columns else name, pa.array(found, pa.int64())
-        columns[header] = sheet.columns[value].take(rows)
-        columns |= {f"{header} {error}": sheet.columns[error].take(rows) for error in errors}
-        stated = sheet.columns[direction].take(rows).drop_null() if direction else []
+    for name, rows in _rows_by_metric(sheet, metric, groups, len(firsts), problems).items():
+        header = f"{name} ({value})" if name in columns else name
+        columns[header] = _cells_at(sheet.columns[value], rows)
+        columns |= {f"{header} {error}": _cells_at(sheet.columns[error], rows) for error in errors}
+        stated = _cells_at(sheet.columns[direction], rows).distinct if direction else []
         metrics[header] = direction_in(direction, stated[0].as_py()) if direction and len(stated) else None
     captions = {**sheet.captions, **dict.fromkeys(metrics, sheet.captions.get(value, ()))}
     pivoted = replace(sheet, columns=columns, lines=sheet.lines[firsts], captions=captions)
@@ -128,6 +128,12 @@ def _pivot(
         metrics=metrics,
         holds_scores=names_score(value),
     )
+
+
+def _cells_at(cells: EncodedColumn, rows: Codes) -> EncodedColumn:
+    """Take some rows of a column, with an empty cell for each -1."""
+    codes = np.where(rows < 0, len(cells.distinct), cells.codes[rows])
+    return EncodedColumn.taken(with_null(cells.distinct), codes)
 
 
 def _keys_of_runs(reshaped: ReshapedTable, headers: Sequence[str], metric: str) -> list[str]:
@@ -143,21 +149,20 @@ def _keys_of_runs(reshaped: ReshapedTable, headers: Sequence[str], metric: str) 
 
 
 def _rows_by_metric(
-    sheet: Sheet, metric: str, groups: Indices, count: int, problems: Problems
-) -> dict[str, list[int | None]]:
-    names = sheet.columns[metric].to_pylist()
-    limits.check_shape(count, len(set(names)), sheet.file)
-    if None in names:
-        raise StudyError.at("empty-cell", sheet.place(names.index(None), metric), "The measure has no name.")
-    rows: dict[str, list[int | None]] = {name: [None] * count for name in dict.fromkeys(names)}
-    for row, (name, group) in enumerate(zip(names, groups.tolist(), strict=True)):
-        if (earlier := rows[name][group]) is not None:
-            message = (
-                f"This run already has {quoted(name)}, at {Place(sheet.file, int(sheet.lines[earlier]))}."
-            )
-            problems.error(
-                "duplicate", sheet.place(row, metric), message, "Tell runs apart with --column run=HEADER."
-            )
-        rows[name][group] = row
+    sheet: Sheet, metric: str, runs: Codes, count: int, problems: Problems
+) -> dict[str, Codes]:
+    """Find for each metric the row that each of `count` runs has for it, or -1."""
+    names = sheet.columns[metric]
+    limits.check_shape(count, len(names.distinct), sheet.file)
+    if names.null_count:
+        place = sheet.place(int(names.is_empty().argmax()), metric)
+        raise StudyError.at("empty-cell", place, "The measure has no name.")
+    for row, first in repeated_rows([names.codes, runs], len(names)):
+        message = f"This run already has {quoted(names[row])}, at {sheet.place(first)}."
+        problems.error(
+            "duplicate", sheet.place(row, metric), message, "Tell runs apart with --column run=HEADER."
+        )
     problems.raise_errors()
-    return rows
+    rows = np.full((len(names.distinct), count), -1)
+    rows[names.codes, runs] = np.arange(len(names))
+    return dict(zip(names.distinct.to_pylist(), rows, strict=True))

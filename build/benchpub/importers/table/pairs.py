@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchpub.importers.table import headers as usual
+from benchpub.importers.table.columns import matching, substituted
 from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.reading.formats.sheet import Sheet
+from benchpub.study.encoded import EncodedColumn
 
 _PAIR = r"^(\d+(?:\.\d+)?%?) ?/ ?(\d+(?:\.\d+)?%?)$"
-_CELLS_TRIED = 200
 _TWO_NAMES = re.compile(r"(.*?)([^\s/(]+) ?/ ?([^\s/)]+)([^/]*)")
 
 
@@ -24,7 +24,7 @@ def with_pairs_split(sheet: Sheet) -> Sheet:
             columns[header] = cells
             continue
         for name, half in zip(names, (r"\1", r"\2"), strict=True):
-            columns[name] = pc.replace_substring_regex(cells, _PAIR, half)
+            columns[name] = substituted(cells, _PAIR, half)
             captions[name] = sheet.captions.get(header, ())
     return replace(sheet, columns=columns, captions=captions)
 
@@ -42,12 +42,10 @@ def _names(header: str) -> tuple[str, ...]:
     return (f"{before}{first}{after}", f"{before}{second}{after}")
 
 
-def _holds_pairs(cells: pa.Array) -> bool:
+def _holds_pairs(cells: EncodedColumn) -> bool:
     """Tell pairs from fractions, whose second number is whole or always the same."""
-    if not pc.match_substring(cells.drop_null()[:_CELLS_TRIED], "/").true_count:
-        return False
-    is_pair = pc.match_substring_regex(cells, _PAIR)
-    seconds = pc.replace_substring_regex(cells.filter(is_pair), _PAIR, r"\2").unique()
+    is_pair = matching(cells, _PAIR)
+    seconds = pc.replace_substring_regex(cells.distinct.filter(is_pair), _PAIR, r"\2").unique()
     if len(seconds) < 2 or not pc.match_substring_regex(seconds, r"\.\d*[1-9]|%").true_count:
         return False
-    return all(folded(cell) in MISSING for cell in cells.filter(pc.invert(is_pair)).unique().to_pylist())
+    return all(folded(cell) in MISSING for cell in cells.distinct.filter(pc.invert(is_pair)).to_pylist())

@@ -91,7 +91,7 @@ def _only_labels_rows(plan: ColumnRoles, header: str) -> bool:
     is_remark = usual.says(" ".join(header_words(header)[-1:]), "remark") and not usual.says(header, "model")
     if is_row_number or is_remark or usual.says(header, "seed", "error"):
         return True
-    tried = plan.cells[header].drop_null()[:_VALUES_TRIED]
+    tried = plan.cells[header].first_values(_VALUES_TRIED)
     is_id = usual.says(header, "id") and not usual.says(header, "model") and len(tried.unique()) == len(tried)
     return (
         is_id
@@ -170,7 +170,7 @@ def _ask(plan: ColumnRoles, header: str, results: Collection[str]) -> None:
 
 
 def _ask_about_headings(plan: ColumnRoles) -> None:
-    headings = plan.cells[HEADINGS].drop_null().unique().to_pylist()
+    headings = plan.cells[HEADINGS].distinct.to_pylist()
     if plan.columns.levels(HEADINGS) > 1 and not any(usual.says(heading, "grouping") for heading in headings):
         question = f"Rows stand under headings such as {quoted(headings[0])}. Are those ranked apart?"
         raise QuestionError(ask(question, [*_apart(plan, HEADINGS), ("--withhold", HEADINGS)]))

@@ -154,7 +154,7 @@ class ColumnRoles:
         return self.columns.is_numeric(header) and not are_whole(self.columns.numbers(header))
 
     def _plainly_names_models(self, header: str) -> bool:
-        cells = self.cells[header].drop_null().unique()[:_NAMES_TRIED].to_pylist()
+        cells = self.cells[header].distinct[:_NAMES_TRIED].to_pylist()
         if 2 * sum(usual.says(re.sub(r"\d", " ", cell.lower()), "family") for cell in cells) > len(cells):
             return True
         is_named_so = usual.names_role(header, "row") or (
@@ -168,7 +168,9 @@ class ColumnRoles:
         texts = self.free(lambda header: header not in numeric)
         labels = [h for h in texts if any(usual.names_role(h, r) for r in ("experiment", "check", "metric"))]
         labels += [
-            h for h in texts[:1] if any(map(usual.names_measure, self.cells[h].drop_null()[:20].to_pylist()))
+            h
+            for h in texts[:1]
+            if any(map(usual.names_measure, self.cells[h].first_values(_NAMES_TRIED).to_pylist()))
         ]
         names = [h for h in texts if usual.names_role(h, "row") or not usual.is_known(h)]
         names = [
@@ -243,7 +245,7 @@ class ColumnRoles:
             groups, firsts = self.columns.groups(keys)
             number, last = self.columns.numbers(attempts[0]), np.full(len(firsts), -np.inf)
             np.fmax.at(last, groups, number)
-            followed = self.cells[self.roles["verdict"]].filter(number < last[groups]).drop_null().unique()
+            followed = self.cells[self.roles["verdict"]].take(np.flatnonzero(number < last[groups])).distinct
             if any(spell_boolean(word) == "true" for word in followed.to_pylist()):
                 question = (
                     f"Is each {quoted(attempts[0])} an independent trial, so that they are averaged, "

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from benchpub.importers.merge.batch import Batch, Options, Row
-from benchpub.importers.merge.coded import CodedColumn, CodedRows, group_rows
+from benchpub.importers.merge.batch import Batch, Options
+from benchpub.importers.merge.coded import CodedColumn, CodedRows
 from benchpub.importers.table.declarations import (
     declared_experiments,
     declared_measures,
@@ -29,10 +29,11 @@ from benchpub.reading.cells.number_column import ANY_MEASURE
 from benchpub.reading.cells.reader import CellReader, TypedColumn
 from benchpub.reading.formats.header_keys import header_words
 from benchpub.reading.formats.sheet import Sheet
+from benchpub.reading.grouping import group_rows, repeated_rows
 from benchpub.reading.wording import quoted
 from benchpub.study.config import StudyConfig, is_condition
+from benchpub.study.encoded import Codes
 from benchpub.study.experiment import DEFAULT_RUBRIC, Rubric
-from benchpub.study.loaded import Indices
 from benchpub.study.measures import MeasureSpec
 from benchpub.study.problems import Place, Problems
 from benchpub.study.question import QuestionError
@@ -52,9 +53,9 @@ def make_batch(
     further = _further_columns(sheet, plan)
     typed = _read_cells(sheet, plan, results, further, options, problems)
     typed |= on_one_scale(plan, results, typed, problems)
-    values: Values = {role: CodedColumn.of(typed[header].values) for role, header in plan.roles.items()}
+    values: Values = {role: CodedColumn.of_typed(typed[header]) for role, header in plan.roles.items()}
     labels = {role: values.pop(role) for role in LABEL_ROLES if role in values}
-    values |= {column.name: CodedColumn.of(typed[header].values) for header, column in further.items()}
+    values |= {column.name: CodedColumn.of_typed(typed[header]) for header, column in further.items()}
     if "round" in values and plan.roles["round"] == plan.roles.get("date"):
         values["round"] = CodedColumn.of(rounds_of_dates(values, [further[h].name for h in plan.setting]))
     measures, measured = declared_measures(results, typed, taken=[*ROLES, *values])
@@ -69,7 +70,7 @@ def make_batch(
     rows: dict[TableName, CodedRows] = {
         "runs": CodedRows.of(runs.rows),
         "verdicts": verdicts,
-        "scores": CodedRows.of(_score_rows(scores, runs)),
+        "scores": _score_rows(scores, runs),
     }
     problems.raise_errors()
     rubrics = list(scores)
@@ -112,7 +113,7 @@ def _further_columns(sheet: Sheet, plan: ColumnRoles) -> dict[str, ColumnSpec]:
 
 def _kind(sheet: Sheet, header: str) -> ColumnKind:
     """Treat a column as numbers only if that loses nothing, as it would in 007 or 5.10."""
-    cells = sheet.columns[header].drop_null().unique().to_pylist()
+    cells = sheet.columns[header].distinct.to_pylist()
     return "number" if all(re.fullmatch(r"-?(0|[1-9]\d{0,11})(\.\d*[1-9])?", c) for c in cells) else "text"
 
 
@@ -176,42 +177,42 @@ def _verdicts(
         kept &= ~_other_experiments_checks(values)
     columns["verdict"] = columns["verdict"].mapped(lambda verdict: verdict or "untested")
     _refuse_repeats(reshaped.sheet, columns, problems)
-    return CodedRows(columns, len(kept)).take(np.flatnonzero(kept))
+    rows = CodedRows(columns, len(kept))
+    return rows if kept.all() else rows.take(np.flatnonzero(kept))
 
 
 def _other_experiments_checks(values: Values) -> NDArray[np.bool_]:
     """Mark the empty cells of a wide table that belong to another experiment's checks."""
     judged = values["verdict"].where(bool)
-    pairs, _ = group_rows([values[role] for role in ("experiment", "check") if role in values], len(judged))
+    pairs, _ = group_rows(
+        [values[role].groups() for role in ("experiment", "check") if role in values], len(judged)
+    )
     return _with_any(values["check"].groups(), judged) & ~_with_any(pairs, judged)
 
 
-def _with_any(groups: Indices, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _with_any(groups: Codes, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Mark all rows of each group that has a marked row."""
-    return np.isin(groups, groups[marked])
+    has_any = np.zeros(groups.max(initial=0) + 1, bool)
+    has_any[groups[marked]] = True
+    return has_any.take(groups)
 
 
 def _refuse_repeats(sheet: Sheet, columns: Values, problems: Problems) -> None:
-    keys = [columns[name] for name in INPUT_TABLES["verdicts"].key if name in columns]
-    groups, firsts = group_rows(keys, len(sheet.lines))
-    for row in np.flatnonzero(firsts[groups] != np.arange(len(groups))).tolist():
-        first = sheet.place(firsts[groups[row]])
-        message = f"This run's check {quoted(columns['check'][row])} is also at {first}."
+    keys = [columns[name].groups() for name in INPUT_TABLES["verdicts"].key if name in columns]
+    for row, first in repeated_rows(keys, len(sheet.lines)):
+        message = f"This run's check {quoted(columns['check'][row])} is also at {sheet.place(first)}."
         fix = "Name what tells them apart: --column trial=HEADER, --column run=HEADER or --setting HEADER."
         problems.error("duplicate", sheet.place(row), message, fix)
 
 
-def _score_rows(scores: Mapping[Rubric, Totals], runs: TableRuns) -> list[Row]:
+def _score_rows(scores: Mapping[Rubric, Totals], runs: TableRuns) -> CodedRows:
     """Make the score rows. A score that is repeated beside each of a run's checks counts once."""
-    rows = (
-        {"run": run, "rubric": rubric.id, **total}
-        for rubric, totals in scores.items()
-        for run, total in zip(runs.of_rows, totals, strict=True)
-        if total
-    )
-    if len(runs.rows) == len(runs.of_rows):
-        return list(rows)
-    return list({tuple(row.values()): row for row in rows}.values())
+    count, parts = len(runs.of_rows), []
+    for rubric, totals in scores.items():
+        columns = {"run": runs.of_rows, "rubric": CodedColumn.constant(rubric.id, count), **totals.columns}
+        rows = CodedRows(columns, count).take(np.flatnonzero(totals.is_scored))
+        parts.append(rows if len(runs.rows) == count else rows.without_repeats())
+    return CodedRows.joined(parts)
 
 
 def _unit(

@@ -1,17 +1,17 @@
 """Groups the rows of an imported table into runs, and names each run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from benchpub.importers.merge.batch import Options
-from benchpub.importers.merge.coded import CodedColumn, group_rows
+from benchpub.importers.merge.coded import CodedColumn
 from benchpub.importers.table.reshaped import ReshapedTable
 from benchpub.importers.table.roles import CHECK_ROLES, TOKEN_ROLES, ColumnRoles, column_answer
+from benchpub.reading.grouping import group_rows
 from benchpub.reading.wording import quoted
 from benchpub.study.loaded import Indices
 from benchpub.study.problems import Place, Problems
@@ -51,9 +51,10 @@ def find_runs(
         name for name in ("experiment", "cohort", "round", "model", "effort", *setting) if name in columns
     ]
     is_long = "check" in values and reshaped.origins is None
-    origins = pa.array(np.arange(count) if reshaped.origins is None else reshaped.origins)
-    spans_rows = is_long or ("category" in plan.roles and "check" not in values)
-    keys = [columns[name] for name in (*naming, "run") if name in columns] if spans_rows else [origins]
+    if is_long or ("category" in plan.roles and "check" not in values):
+        keys = [columns[name].groups() for name in (*naming, "run") if name in columns]
+    else:
+        keys = [np.arange(count) if reshaped.origins is None else reshaped.origins]
     groups, firsts = group_rows(keys, count)
     in_order, ends = np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1]
     members = np.split(in_order, ends)
@@ -96,8 +97,10 @@ def _doubtful_sums(plan: ColumnRoles, values: Values, members: Sequence[Indices]
     """
 
     def is_repeated(role: str) -> bool:
-        several = [values[role].take(rows).known() for rows in members if len(rows) > 1]
-        return any(several) and all(len(distinct) <= 1 for distinct in several)
+        def sizes() -> Iterator[int]:
+            return (len(values[role].take(rows).known()) for rows in members if len(rows) > 1)
+
+        return any(sizes()) and all(size <= 1 for size in sizes())
 
     repeated = {role: is_repeated(role) for role in _SUMMED if role in values}
     # Tokens of one kind that differ by check show that the others are counted by check too.

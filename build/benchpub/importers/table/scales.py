@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchpub.importers.table.columns import FRACTION
+from benchpub.importers.merge.coded import CodedColumn
+from benchpub.importers.table.columns import FRACTION, matching, substituted
 from benchpub.importers.table.results import ResultColumns
 from benchpub.importers.table.roles import ColumnRoles
 from benchpub.importers.table.uncertainty import with_interval
@@ -17,6 +18,7 @@ from benchpub.reading.cells.reader import TypedColumn
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.wording import quoted
 from benchpub.study.decimals import decimal_of
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.problems import Problems, first_few
 from benchpub.study.question import QuestionError, ask, each_with
 
@@ -29,16 +31,15 @@ def scale_header(header: str) -> str:
     return f"{header} (out of)"
 
 
-def as_written(column: TypedColumn) -> list[Decimal | None]:
-    """Return numbers with the decimal places written, which give a reported total its precision."""
-    places = [0] * len(column.values) if column.decimals is None else column.decimals.tolist()
-    values = zip(column.values.to_pylist(), places, strict=True)
-    return [None if value is None else _written(value, n) for value, n in values]
+def as_written(column: TypedColumn) -> CodedColumn:
+    """Return numbers as decimals with the places written, which give a reported total its precision."""
+    places = [0] * len(column.by_cell) if column.places is None else column.places.tolist()
+    return CodedColumn(list(map(_written, column.by_cell.to_pylist(), places)), column.codes)
 
 
 @lru_cache(maxsize=1 << 16)
-def _written(value: float, places: int) -> Decimal:
-    return Decimal(f"{decimal_of(value):.{places}f}")
+def _written(value: float | None, places: int) -> Decimal | None:
+    return None if value is None else Decimal(f"{decimal_of(value):.{places}f}")
 
 
 def prepared_cells(plan: ColumnRoles, results: ResultColumns, problems: Problems) -> Sheet:
@@ -46,26 +47,25 @@ def prepared_cells(plan: ColumnRoles, results: ResultColumns, problems: Problems
     sheet, columns = plan.columns.sheet, dict(plan.cells)
     for header in (*results.columns, *plan.headers_of("cost", "run_cost")):
         if (marked := plan.columns.placeholders(header)).any():
-            first = int(marked.argmax())
-            written = quoted(columns[header][first].as_py())
-            message = f"{written} is taken to mean not measured, in {marked.sum():,} of the rows."
-            problems.warn(
-                "table-placeholder",
-                sheet.place(first, header),
-                message,
-                "If it is a value, pass --as-written with this header.",
-            )
-            columns[header] = pc.if_else(marked, None, columns[header])
+            rows = np.flatnonzero(columns[header].where(marked))
+            written = quoted(columns[header][rows[0]])
+            message = f"{written} is taken to mean not measured, in {len(rows):,} of the rows."
+            fix = "If it is a value, pass --as-written with this header."
+            problems.warn("table-placeholder", sheet.place(rows[0], header), message, fix)
+            columns[header] = _emptied(columns[header], marked)
     for header, result in results.columns.items():
-        if (
-            is_fraction := pc.match_substring_regex(columns[header], FRACTION)
-        ).true_count and result.is_score:
-            scales = pc.replace_substring_regex(columns[header], FRACTION, r"\2")
-            columns[scale_header(header)] = pc.if_else(is_fraction, scales, None)
-            columns[header] = pc.replace_substring_regex(columns[header], FRACTION, r"\1")
+        if result.is_score and (is_fraction := matching(columns[header], FRACTION)).true_count:
+            fractions = _emptied(columns[header], pc.invert(is_fraction))
+            columns[scale_header(header)] = substituted(fractions, FRACTION, r"\2")
+            columns[header] = substituted(columns[header], FRACTION, r"\1")
         if interval := result.errors.get("interval"):
             columns[header] = with_interval(columns[header], columns.pop(interval))
     return replace(sheet, columns=columns)
+
+
+def _emptied(cells: EncodedColumn, marked: pa.Array) -> EncodedColumn:
+    """Empty the distinct cells that are marked."""
+    return cells.mapped(lambda texts: pc.if_else(marked, None, texts))
 
 
 def on_one_scale(
@@ -121,21 +121,18 @@ def _mixed(plan: ColumnRoles, scores: Mapping[str, np.ndarray]) -> list[str]:
 
 
 def _as_percentages(column: TypedColumn) -> TypedColumn:
-    is_share = pc.less_equal(column.values, 1).fill_null(False).to_numpy(zero_copy_only=False)
+    is_share = pc.less_equal(column.by_cell, 1).fill_null(False).to_numpy(zero_copy_only=False)
 
     def scaled(part: TypedColumn | None) -> TypedColumn | None:
         if part is None:
             return None
         values = [
             v.scaleb(2) if v is not None and share else v
-            for v, share in zip(as_written(part), is_share, strict=True)
+            for v, share in zip(as_written(part).values, is_share, strict=True)
         ]
         numbers = pa.array([None if value is None else float(value) for value in values], pa.float64())
-        return replace(
-            part,
-            values=numbers,
-            decimals=None if part.decimals is None else np.maximum(part.decimals - 2 * is_share, 0),
-        )
+        places = None if part.places is None else np.maximum(part.places - 2 * is_share, 0)
+        return replace(part, by_cell=numbers, places=places)
 
     return replace(
         scaled(column) or column,

@@ -1,8 +1,14 @@
 """Turns the score columns of an imported table into rubrics and their reported totals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
+from typing import NamedTuple
 
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from benchpub.importers.merge.coded import CodedColumn, CodedRows
 from benchpub.importers.table import headers as usual
 from benchpub.importers.table.declarations import rubric_of
 from benchpub.importers.table.results import ResultColumn, ResultColumns
@@ -12,9 +18,14 @@ from benchpub.importers.table.uncertainty import read_errors
 from benchpub.reading.cells.reader import TypedColumn
 from benchpub.study.experiment import Rubric
 
-Totals = list[dict[str, object] | None]
-"""For each row, its cells in the scores table; None where it has no score."""
 OVERALL = "Overall"
+
+
+class Totals(NamedTuple):
+    """Holds what each row of the table gives the scores table for one rubric."""
+
+    columns: dict[str, CodedColumn]
+    is_scored: NDArray[np.bool_]
 
 
 def read_scores(
@@ -25,16 +36,16 @@ def read_scores(
     if passed := plan.roles.get("passed"):
         counts = _totals(passed, typed, plan, is_alone=False)
         if category := plan.roles.get("category"):
-            return _by_category(counts, typed[category].values.to_pylist())
+            return _by_category(counts, CodedColumn.of_typed(typed[category]))
         found[Rubric(id=passed)] = counts
     for header in sorted(scores, key=lambda header: header != results.headline):
-        totals = _totals(
-            header, typed, plan, is_alone=len(scores) == 1 and not _has_errors(header, scores[header], typed)
-        )
-        for name, cells in read_errors(header, scores[header].errors, typed).items():
-            for total, cell in zip(totals, cells, strict=True):
-                if total and "points" in total:
-                    total[f"reported_{name}"] = cell
+        is_alone = len(scores) == 1 and not _has_errors(header, scores[header], typed)
+        totals = _totals(header, typed, plan, is_alone=is_alone)
+        if "points" in totals.columns:
+            errors = read_errors(header, scores[header].errors, typed)
+            totals.columns.update(
+                {f"reported_{name}": CodedColumn.of(cells) for name, cells in errors.items()}
+            )
         found[rubric_of(header, scores[header], typed[header].unit)] = totals
     return found
 
@@ -43,69 +54,83 @@ def _has_errors(header: str, column: ResultColumn, typed: Mapping[str, TypedColu
     return bool(column.errors or typed[header].margin or typed[header].low)
 
 
-def _by_category(counts: Totals, categories: Sequence[str | None]) -> dict[Rubric, Totals]:
+def _by_category(counts: Totals, categories: CodedColumn) -> dict[Rubric, Totals]:
     """Make a rubric of each category, and one that pools them by task unless the table has its own."""
-    names = [
-        name if name and not usual.is_overall(name) and name.casefold() not in ("all", "total") else OVERALL
-        for name in categories
-    ]
+
+    def rubric_id(name: str | None) -> str:
+        return (
+            name
+            if name and not usual.is_overall(name) and name.casefold() not in ("all", "total")
+            else OVERALL
+        )
+
+    names = categories.mapped(rubric_id)
     parts = [name for name in dict.fromkeys(names) if name != OVERALL]
     rubrics = [
         Rubric(id=OVERALL, parts=tuple(parts)),
         *(Rubric(id=name, lower_is_better=False) for name in parts),
     ]
-    return {r: [c if name == r.id else None for c, name in zip(counts, names, strict=True)] for r in rubrics}
+    return {r: Totals(counts.columns, counts.is_scored & names.where(r.id.__eq__)) for r in rubrics}
 
 
 def _totals(header: str, typed: Mapping[str, TypedColumn], plan: ColumnRoles, *, is_alone: bool) -> Totals:
-    values = as_written(typed[header])
+    values, is_scored = (
+        as_written(typed[header]),
+        typed[header].values.is_valid().to_numpy(zero_copy_only=False),
+    )
 
-    def beside(other: str | None) -> list[Decimal | None]:
-        return as_written(typed[other]) if other and other in typed else [None] * len(values)
+    def beside(other: str | None) -> CodedColumn:
+        return (
+            as_written(typed[other]) if other and other in typed else CodedColumn.constant(None, len(values))
+        )
 
     scales, tasks = beside(scale_header(header)), beside(plan.roles.get("tasks"))
-    is_rate = usual.names_rate(header)
-    if header == plan.roles.get("passed") or (usual.names_role(header, "passed") and any(scales)):
-        counts = zip(values, scales, tasks, strict=True)
-        return [None if n is None else {"passed": n, "tasks": _whole(scale or of)} for n, scale, of in counts]
-    top = plan.mapping.max_score or _scale(header, typed[header], values)
+    if header == plan.roles.get("passed") or (usual.names_role(header, "passed") and any(scales.values)):
+        given = CodedColumn.combined(lambda scale, count: _whole(scale or count), scales, tasks)
+        return Totals({"passed": values, "tasks": given}, is_scored)
+    top = plan.mapping.max_score or _scale(header, typed[header])
+    tops = CodedColumn.combined(
+        lambda scale, most: scale or most or top, scales, beside(plan.roles.get("max_points"))
+    )
     # With several scores, the count of tasks may be any one's.
-    counted = tasks if is_rate and is_alone else [None] * len(values)
-    rows = zip(values, scales, beside(plan.roles.get("max_points")), counted, strict=True)
-    totals = [
-        None if value is None else _total(value, scale or most or top, of) for value, scale, most, of in rows
-    ]
+    may_count = is_alone and usual.names_rate(header) and any(tasks.values)
     # Scores over different numbers of tasks are ranked apart.
-    for total, value, of in zip(totals, values, tasks, strict=True) if len(set(tasks) - {None}) > 1 else ():
-        if total and total.get("max_points") and value is not None and value >= 0:
-            total["tasks"] = _whole(of)
-    return totals
+    tasks_differ = len(tasks.known()) > 1
+    if not (may_count or tasks_differ):
+        return Totals({"points": values, "max_points": tops}, is_scored)
+
+    def total(value: Decimal | None, top: Decimal | None, tasks: Decimal | None) -> dict[str, object]:
+        if value is None or not top:
+            return {"points": value, "max_points": top}
+        if may_count and tasks and (passed := _passes(value, top, tasks)) is not None:
+            return {"passed": passed, "tasks": int(tasks)}
+        return {"points": value, "max_points": top} | (
+            {"tasks": _whole(tasks)} if tasks_differ and value >= 0 else {}
+        )
+
+    totals = CodedColumn.combined(total, values, tops, tasks)
+    return Totals(CodedRows.of(totals.values).take(totals.codes).columns, is_scored)
 
 
-def _scale(header: str, column: TypedColumn, values: Sequence[Decimal | None]) -> Decimal | None:
+def _scale(header: str, column: TypedColumn) -> Decimal | None:
     """Return the top of the scale, where the header, a per cent sign or a rate's range shows it."""
     if top := usual.scale_of(header):
         return Decimal(top)
-    known = [value for value in values if value is not None]
-    if not known or min(known) < 0 or max(known) > 100:
+    least, most = pc.min_max(column.by_cell).as_py().values()
+    if least is None or least < 0 or most > 100:
         return None
     says_percent = "%" in header or "percent" in header.lower()
-    if column.unit == "%" or (max(known) > 1 and (says_percent or usual.names_rate(header))):
+    if column.unit == "%" or (most > 1 and (says_percent or usual.names_rate(header))):
         return Decimal(100)
     # A spreadsheet stores 85% as 0.85, so small values under a per cent header could be either.
     return Decimal(1) if usual.names_rate(header) and not says_percent else None
 
 
-def _total(value: Decimal, top: Decimal | None, tasks: Decimal | None) -> dict[str, object]:
-    """Return a score's cells. A rate that only one count of passes can give becomes that count."""
-    if top and tasks:
-        step = Decimal(1).scaleb(int(value.as_tuple().exponent))
-        passed = round(value / top * tasks)
-        if abs(passed * top / tasks - value) <= step / 2 and (
-            step < top / tasks or passed * top == value * tasks
-        ):
-            return {"passed": passed, "tasks": int(tasks)}
-    return {"points": value, "max_points": top}
+def _passes(rate: Decimal, top: Decimal, tasks: Decimal) -> int | None:
+    """Return the count of passes that a rate stands for, if only one count can give it."""
+    step, passed = Decimal(1).scaleb(int(rate.as_tuple().exponent)), round(rate / top * tasks)
+    fits = abs(passed * top / tasks - rate) <= step / 2
+    return passed if fits and (step < top / tasks or passed * top == rate * tasks) else None
 
 
 def _whole(count: Decimal | None) -> int | Decimal | None:

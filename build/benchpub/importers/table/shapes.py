@@ -16,6 +16,7 @@ from benchpub.reading.cells.words import is_verdict
 from benchpub.reading.formats.header_keys import header_key
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.study.config import ColumnMapping
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.problems import Problems
 from benchpub.study.question import QuestionError
 
@@ -42,17 +43,26 @@ def _lone_verdict(reshaped: ReshapedTable) -> str | None:
         return given["verdict"] and find_header(given["verdict"], columns)
     named = [h for h in columns if names_role(h, "verdict") and not names_role(h, "status")]
     # Ones and zeros here could as well be counts.
-    worded = [h for h in named if holds_verdicts(columns[h]) and not pc.utf8_is_digit(columns[h]).true_count]
+    worded = [
+        h
+        for h in named
+        if holds_verdicts(columns[h]) and not pc.utf8_is_digit(columns[h].distinct).true_count
+    ]
     has_score = reshaped.mapping.scores or any(map(names_score, columns))
     return worded[0] if len(worded) == 1 and not has_score else None
 
 
-def holds_verdicts(cells: pa.Array) -> bool:
-    """Return whether most cells are verdicts. The others will be reported as faults."""
-    counts = [c for c in cells.drop_null().value_counts().to_pylist() if folded(c["values"]) not in MISSING]
-    verdicts = sum(each["counts"] for each in counts if is_verdict(each["values"]))
-    numeric = any(each["values"][-1].isdigit() and not is_verdict(each["values"]) for each in counts)
-    return not numeric and verdicts * 2 > sum(each["counts"] for each in counts)
+def holds_verdicts(cells: EncodedColumn) -> bool:
+    """Tell whether most cells are verdicts, and none is another number. The rest will be reported."""
+    balance = 0
+    for cell, times in zip(cells.distinct, np.bincount(cells.codes).tolist(), strict=False):
+        if is_verdict(text := cell.as_py()):
+            balance += times
+        elif text[-1].isdigit():
+            return False
+        elif folded(text) not in MISSING:
+            balance -= times
+    return balance > 0
 
 
 def _melt_checks(reshaped: ReshapedTable, headers: Sequence[str]) -> ReshapedTable:
@@ -89,8 +99,9 @@ def _melt(reshaped: ReshapedTable, headers: Sequence[str]) -> ReshapedTable:
     rest = replace(sheet, columns={h: cells for h, cells in sheet.columns.items() if h not in consumed})
     limits.check_shape(count * len(headers), len(rest.columns) + 2, sheet.file)
     rows, across = np.divmod(np.arange(count * len(headers)), len(headers))
-    values = pa.concat_arrays([sheet.columns[header] for header in headers]).take(across * count + rows)
-    names = pa.array(_without_path(headers, reshaped.mapping), pa.string()).take(across)
+    stacked = EncodedColumn.of(pa.chunked_array([sheet.columns[header].decoded() for header in headers]))
+    values = stacked.take(across * count + rows)
+    names = EncodedColumn.taken(pa.array(_without_path(headers, reshaped.mapping), pa.string()), across)
     rest = rest.take(rows)
     melted = replace(rest, columns={**rest.columns, NAMES: names, VALUES: values})
     melted = replace(melted, captions={**sheet.captions, VALUES: sheet.captions.get(headers[0], ())})
@@ -108,11 +119,11 @@ def _with_headings(sheet: Sheet) -> Sheet:
     """Turn the headings inside a table into a column."""
     headings = sheet.heading_of_rows() if sheet.headings else None
     first, *others = sheet.columns.values()
-    if headings is None and others[1:] and not any(cells[0].is_valid for cells in others):
+    if headings is None and others[1:] and not any(cells[0] for cells in others):
         # A lone cell may be a model without results, unless the table starts with one and has more.
-        is_lone = np.logical_and.reduce([cells.is_null().to_numpy(zero_copy_only=False) for cells in others])
+        is_lone = np.logical_and.reduce([cells.is_empty() for cells in others])
         if is_lone.sum() > 1 and not is_lone[-1] and not (is_lone[1:] & is_lone[:-1]).any():
-            headings = pc.fill_null_forward(pc.if_else(is_lone, first, None)).filter(~is_lone)
+            headings = first.take(np.flatnonzero(is_lone)[np.cumsum(is_lone)[~is_lone] - 1])
             sheet = sheet.take(np.flatnonzero(~is_lone))
     return sheet if headings is None else replace(sheet, columns={**sheet.columns, HEADINGS: headings})
 
@@ -120,8 +131,7 @@ def _with_headings(sheet: Sheet) -> Sheet:
 def _without_repeated_headers(sheet: Sheet) -> Sheet:
     repeats = np.ones(len(sheet.lines), bool)
     for header, cells in sheet.columns.items():
-        if not (
-            repeats := repeats & pc.equal(cells, header).fill_null(False).to_numpy(zero_copy_only=False)
-        ).any():
+        repeats &= cells.codes == cells.distinct.index(header).as_py()
+        if not repeats.any():
             return sheet
     return sheet.take(np.flatnonzero(~repeats))

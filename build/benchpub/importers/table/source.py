@@ -10,7 +10,7 @@ import pyarrow as pa
 from benchpub.importers.merge.batch import Row
 from benchpub.importers.table.headers import is_known, names_role
 from benchpub.importers.table.pairs import with_pairs_split
-from benchpub.reading.cells.marks import bare_cells
+from benchpub.reading.cells.marks import bare_names
 from benchpub.reading.cells.number_column import parse_cell
 from benchpub.reading.formats import records
 from benchpub.reading.formats.header_keys import header_key
@@ -61,13 +61,13 @@ def load_source(
 def _without_marks(sheet: Sheet, mapping: ColumnMapping, kept: Set[str]) -> Sheet:
     """Remove emphasis, links, medals and footnote marks. The id of a run or a check stays as written."""
     written = list(sheet.columns)
-    bare = bare_cells(pa.array(written, pa.string()), kept).to_pylist()
+    bare = bare_names(pa.array(written, pa.string()), kept).to_pylist()
     headers = bare if all(bare) and len(set(bare)) == len(bare) else written
     ids = {header_key(header) for role in _ID_ROLES if (header := mapping.columns.get(role))}
     columns = {}
     for header, cells in zip(headers, sheet.columns.values(), strict=True):
         is_id = header_key(header) in ids or any(names_role(header, role) for role in _ID_ROLES)
-        columns[header] = cells if is_id else bare_cells(cells, kept)
+        columns[header] = cells if is_id else cells.mapped(lambda names: bare_names(names, kept))
     captions = {new: sheet.captions.get(old, ()) for new, old in zip(headers, written, strict=True)}
     return replace(sheet, columns=columns, captions=captions)
 

@@ -5,15 +5,16 @@ from decimal import Decimal
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchpub.importers.table import headers as usual
+from benchpub.importers.table.columns import substituted
 from benchpub.importers.table.roles import ColumnRoles
 from benchpub.reading.cells.number_column import parse_cell
 from benchpub.reading.cells.reader import TypedColumn
 from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.study.decimals import decimal_of
+from benchpub.study.encoded import EncodedColumn
 
 ErrorKind = Literal["low", "high", "stderr", "interval"]
 """An `interval` column holds a margin, two offsets or two ends in each cell."""
@@ -70,7 +71,7 @@ def _fitting(plan: ColumnRoles, result: str, columns: Mapping[ErrorKind, str]) -
     ):
         del kept["stderr"]
     if "interval" in kept:
-        cells = with_interval(plan.cells[result], plan.cells[kept["interval"]]).drop_null().to_pylist()
+        cells = with_interval(plan.cells[result], plan.cells[kept["interval"]]).distinct.to_pylist()
         if "low" in kept or not all(parse_cell(cell) or folded(cell) in MISSING for cell in cells):
             del kept["interval"]
     return kept
@@ -81,11 +82,12 @@ def _encloses(low: np.ndarray, values: np.ndarray, high: np.ndarray) -> bool:
     return bool(np.count_nonzero((low <= values) & (values <= high)) >= max(_HOLDING * known, 1))
 
 
-def with_interval(values: pa.Array, intervals: pa.Array) -> pa.Array:
+def with_interval(results: EncodedColumn, intervals: EncodedColumn) -> EncodedColumn:
     """Write each interval beside its value, where the reader of cells understands it."""
-    written = pc.replace_substring_regex(intervals, r"^([\d.]+%?)$", r"±\1")
+    values, written = results.decoded(), substituted(intervals, r"^([\d.]+%?)$", r"±\1").decoded()
     has_both = pc.and_(*(pc.match_substring_regex(cells, r"\d") for cells in (values, written)))
-    return pc.if_else(has_both.fill_null(False), pc.binary_join_element_wise(values, written, " "), values)
+    joined = pc.binary_join_element_wise(values, written, " ")
+    return EncodedColumn.of(pc.if_else(has_both.fill_null(False), joined, values))
 
 
 def read_errors(

@@ -68,12 +68,11 @@ def bare_name(text: str) -> str:
     return starred[1] if (starred := _STARRED.fullmatch(name)) else name
 
 
-def bare_cells(cells: pa.Array, kept: Container[str] = ()) -> pa.Array:
-    """Return a column without marks, but for the `kept` cells and footnotes that alone tell two apart."""
-    distinct = cells.unique().drop_null()
+def bare_names(distinct: pa.Array, kept: Container[str] = ()) -> pa.Array:
+    """Remove marks from distinct names. The `kept` names stay, as do footnotes that tell two apart."""
     is_marked = pc.match_substring_regex(distinct, _MAY_BE_MARKED)
     if not is_marked.true_count:
-        return cells
+        return distinct
     marked = distinct.filter(is_marked).to_pylist()
     noted = [without_markup(text) for text in marked]
     bare = {text: bare_name(text) for text in noted}
@@ -82,5 +81,4 @@ def bare_cells(cells: pa.Array, kept: Container[str] = ()) -> pa.Array:
     )
     chosen = [(bare[text] if uses[bare[text]] == 1 else text) or None for text in noted]
     chosen = [text if text in kept else plain for text, plain in zip(marked, chosen, strict=True)]
-    respelled = pc.replace_with_mask(distinct, is_marked, pa.array(chosen, pa.string()))
-    return respelled.take(pc.index_in(cells, distinct))
+    return pc.replace_with_mask(distinct, is_marked, pa.array(chosen, pa.string()))

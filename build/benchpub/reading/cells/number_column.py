@@ -233,8 +233,3 @@ class NumberColumn:
             unit = "$" if unit == "USD" else "¥"
         declared = [units.currency_of(name) for name in self.cost_units]
         return bool(declared) and all(name and not units.same_currency(unit, name) for name in declared)
-
-
-def decimal_places(spelled: pa.Array) -> pa.Array:
-    point = pc.find_substring(spelled, ".")
-    return pc.if_else(pc.less(point, 0), 0, pc.subtract(pc.subtract(pc.binary_length(spelled), point), 1))

@@ -12,10 +12,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from benchpub.reading.cells import dates, words
 from benchpub.reading.cells.marks import bare_number
-from benchpub.reading.cells.number_column import NumberColumn, Spelled, decimal_places
+from benchpub.reading.cells.number_column import NumberColumn, Spelled
 from benchpub.reading.cells.spelling import MISSING, SpellingError, folded, refuse_spreadsheet_error
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.wording import complaint, quoted
+from benchpub.study.encoded import Codes, with_null
 from benchpub.study.loaded import Indices
 from benchpub.study.problems import Place, Problem, Problems
 from benchpub.study.tables import ARROW_TYPES, ColumnSpec
@@ -30,14 +31,28 @@ _PLAIN_MOMENT = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?Z?$"
 
 @dataclass(frozen=True)
 class TypedColumn:
-    values: pa.Array
-    decimals: Indices | None = None
+    """Holds a value for each distinct cell as written, then one for an empty cell, and each row's choice."""
+
+    by_cell: pa.Array
+    codes: Codes
+    places: Indices | None = None
+    """The decimal places written in each distinct cell."""
     unit: str | None = None
     """What the numbers are counted in: a currency, a unit of time, a word or %."""
     margin: "TypedColumn | None" = None
     """What stood after ±. The cell does not say whether that is a standard error or half an interval."""
     low: "TypedColumn | None" = None
     high: "TypedColumn | None" = None
+
+    @cached_property
+    def values(self) -> pa.Array:
+        """The value in each row."""
+        return self.by_cell.take(self.codes)
+
+    @property
+    def decimals(self) -> Indices | None:
+        """The decimal places written in each row."""
+        return None if self.places is None else self.places.take(self.codes)
 
 
 class CellReader:
@@ -59,44 +74,42 @@ class CellReader:
         """
         self.sheet, self.columns, self.problems = sheet, columns, problems
         self.exact_text, self.uncertain = exact_text, uncertain
-        self.encoded = {header: sheet.columns[header].dictionary_encode() for header in columns}
         self.numbers = {
-            header: NumberColumn(self.encoded[header].dictionary, header, column, units)
+            header: NumberColumn(self.sheet.columns[header].distinct, header, column, units)
             for header, column in columns.items()
             if column.kind in ("number", "integer")
         }
 
     def read(self, header: str) -> TypedColumn:
-        column, encoded = self.columns[header], self.encoded[header]
+        column, cells = self.columns[header], self.sheet.columns[header]
         if header in self.sheet.nested:
             place = Place(self.sheet.file, self.sheet.nested[header], header)
             self.problems.error("value", place, "Expected a single value, but found a list or an object.")
-            return TypedColumn(pa.nulls(len(encoded), ARROW_TYPES[column.kind]))
+            return TypedColumn(pa.nulls(len(cells.distinct) + 1, ARROW_TYPES[column.kind]), cells.codes)
         faults: Faults = {}
-        spelled = _respelled(encoded.dictionary, *self._speller(header), faults)
-        values = _validated(spelled, encoded.dictionary, column, faults).take(encoded.indices)
+        spelled = _respelled(cells.distinct, *self._speller(header), faults)
+        values = _validated(spelled, cells.distinct, column, faults)
         self._report(header, faults, values)
-        if column.default:
-            values = pc.if_else(encoded.is_null(), column.default, values)
+        values = pa.concat_arrays([values, pa.array([column.default], values.type)])
         if column.kind != "number":
-            return TypedColumn(values)
+            return TypedColumn(values, cells.codes)
         unit = self.numbers[header].unit
-        return TypedColumn(values, _decimals(spelled, encoded), unit, **self._uncertainty(header, faults))
+        return TypedColumn(values, cells.codes, _places(spelled), unit, **self._uncertainty(header, faults))
 
     def _uncertainty(self, header: str, faults: Faults) -> dict[str, TypedColumn]:
-        numbers, encoded = self.numbers[header], self.encoded[header]
+        numbers, cells = self.numbers[header], self.sheet.columns[header]
         if not numbers.uncertain:
             return {}
-        cells = [
+        spelled = [
             self._number(header, text) if text in numbers.uncertain and code not in faults else None
-            for code, text in enumerate(encoded.dictionary.to_pylist())
+            for code, text in enumerate(cells.distinct.to_pylist())
         ]
         parts = {
-            name: pa.array([cell and getattr(cell, name) for cell in cells], pa.string())
+            name: pa.array([cell and getattr(cell, name) for cell in spelled], pa.string())
             for name in ("margin", "low", "high")
         }
         return {
-            name: TypedColumn(part.cast(pa.float64()).take(encoded.indices), _decimals(part, encoded))
+            name: TypedColumn(with_null(part.cast(pa.float64())), cells.codes, _places(part))
             for name, part in parts.items()
             if part.null_count < len(part)
         }
@@ -114,7 +127,7 @@ class CellReader:
 
     def _speller(self, header: str) -> tuple[Spell, pa.Array]:
         """Return a function that respells a cell, and a mask of the distinct cells that need none."""
-        column, distinct = self.columns[header], self.encoded[header].dictionary
+        column, distinct = self.columns[header], self.sheet.columns[header].distinct
         none = pa.repeat(False, len(distinct))
         if numbers := self.numbers.get(header):
             plain = numbers.plain(numbers.marks or self._marks, self.sheet.separator)
@@ -137,32 +150,36 @@ class CellReader:
     @cached_property
     def _date_orders(self) -> frozenset[dates.Order]:
         headers = [header for header, column in self.columns.items() if column.kind in ("date", "datetime")]
-        return dates.proven_orders(text for h in headers for text in self.encoded[h].dictionary.to_pylist())
+        return dates.proven_orders(
+            text for h in headers for text in self.sheet.columns[h].distinct.to_pylist()
+        )
 
     def _report(self, header: str, faults: Faults, values: pa.Array) -> None:
-        required = self.columns[header].required
-        if not faults and not (required and values.null_count):
+        """Report the rows of the bad distinct cells, and those that lack a required value."""
+        cells, required = self.sheet.columns[header], self.columns[header].required
+        if not faults and not (required and (values.null_count or cells.null_count)):
             return
-        codes = self.encoded[header].indices.fill_null(-1).to_numpy()
-        bad = np.isin(codes, list(faults))
-        self._add("value", header, np.flatnonzero(bad), lambda row: faults[codes[row]])
+        bad = np.isin(cells.codes, list(faults))
+        self._add("value", header, np.flatnonzero(bad), lambda row: faults[cells.codes[row]])
         if required:
-            empty = np.flatnonzero(values.is_null().to_numpy(zero_copy_only=False) & ~bad)
+            empty = np.flatnonzero(cells.by_row(values.is_null(), True) & ~bad)
             self._add(
                 "empty-cell", header, empty, lambda _: ("A value is required here, but it is empty.", None)
             )
 
     def _add(
-        self, kind: str, header: str, rows: Indices, say: Callable[[int], tuple[str, str | None]]
+        self, kind: str, header: str, rows: Indices, describe: Callable[[int], tuple[str, str | None]]
     ) -> None:
         self.problems.add_many(
-            len(rows), lambda n: Problem("error", kind, self.sheet.place(rows[n], header), *say(rows[n]))
+            len(rows), lambda n: Problem("error", kind, self.sheet.place(rows[n], header), *describe(rows[n]))
         )
 
 
-def _decimals(spelled: pa.Array, encoded: pa.DictionaryArray) -> Indices:
-    places: Indices = decimal_places(spelled).take(encoded.indices).fill_null(0).to_numpy().astype(np.int64)
-    return places
+def _places(spelled: pa.Array) -> Indices:
+    """Count the decimal places of numbers in plain digits, and add none for an empty cell."""
+    spelled = with_null(spelled).fill_null("")
+    point, length = pc.find_substring(spelled, ".").to_numpy(), pc.binary_length(spelled).to_numpy()
+    return np.where(point < 0, 0, length - point - 1).astype(np.int64)
 
 
 def _unless_missing(spell: Spell) -> Spell:

@@ -23,6 +23,7 @@ from benchpub.reading.formats.header_keys import header_key
 from benchpub.reading.formats.header_rows import read_header
 from benchpub.reading.formats.layout import TOP_ROWS, find_header, is_footnote, without_footer
 from benchpub.reading.formats.sheet import Sheet, TableHints, make_sheet
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.loaded import Indices
 from benchpub.study.problems import Place, Problems, StudyError
 
@@ -48,7 +49,8 @@ def read_delimited(path: Path, file: str, hints: TableHints, problems: Problems)
     body = "".join(text.split("\n", header.last_line)[header.last_line :])
     limits.check_shape(body.count("\n"), len(header.fields), file)
     body, comments = split_comments(body, separator, header.last_line, file, hints.imported_ids, problems)
-    regular = _regular(body.rstrip("\n"), separator, header)
+    # Stripping copies the text, and Arrow needs that only for blank lines.
+    regular = _regular(body.rstrip("\n") if body.endswith("\n\n") else body, separator, header)
     columns, lines = regular or _irregular(body, separator, header, file, problems)
     sheet = make_sheet(file, header.fields, columns, lines, header.line)
     return without_footer(replace(sheet, separator=separator, comments=comments, captions=captions), problems)
@@ -97,7 +99,7 @@ def _rows(text: str, separator: str, file: str, *, strict: bool, above: int = 0)
         raise StudyError.at("syntax", Place(file, line), message, 'Inside quotes, write " as "".') from None
 
 
-def _regular(body: str, separator: str, header: _Row) -> tuple[list[pa.Array], Indices] | None:
+def _regular(body: str, separator: str, header: _Row) -> tuple[list[EncodedColumn], Indices] | None:
     """Read with Arrow, which is ten times faster than `csv`. Return None unless each row is one line."""
     if '"' in body and not _is_plainly_quoted(body, separator):
         return None
@@ -107,10 +109,12 @@ def _regular(body: str, separator: str, header: _Row) -> tuple[list[pa.Array], I
             pa.py_buffer(body.encode()),
             pyarrow.csv.ReadOptions(column_names=names),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+            ),
         )
-        lines = np.arange(len(table)) + header.last_line + 1
-        return [column.combine_chunks() for column in table.columns], lines
+        lines = np.arange(header.last_line + 1, header.last_line + 1 + len(table))
+        return list(map(EncodedColumn.of, table.columns)), lines
     return None
 
 

@@ -50,7 +50,7 @@ def _start_of_notes(sheet: Sheet) -> int:
     """Return the position of the first footnote among the closing rows that have one cell each."""
     start = len(sheet.lines)
     for row in range(start - 1, max(0, start - TOP_ROWS), -1):
-        text, *others = (column[row].as_py() for column in sheet.columns.values() if column[row].is_valid)
+        text, *others = filter(None, (column[row] for column in sheet.columns.values()))
         if others or len(sheet.columns) == 1:
             break
         if is_footnote(text, is_apart=sheet.lines[row] > sheet.lines[row - 1] + 1):

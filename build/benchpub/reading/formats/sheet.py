@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from benchpub.reading.formats.comments import NO_IMPORTED_IDS, ImportedIds
 from benchpub.reading.wording import quoted
+from benchpub.study.encoded import Codes, EncodedColumn
 from benchpub.study.loaded import Indices
 from benchpub.study.problems import Place, Problem, StudyError
 
@@ -29,7 +30,7 @@ class TableHints:
 @dataclass(frozen=True)
 class Sheet:
     file: str
-    columns: Mapping[str, pa.Array]
+    columns: Mapping[str, EncodedColumn]
     """By header: text without surrounding spaces, null where empty, nested values as JSON."""
     lines: Indices
     separator: str | None = None
@@ -38,20 +39,20 @@ class Sheet:
     """For each column that holds lists or objects, the line of the first."""
     comments: Mapping[int, str] = field(default_factory=dict)
     """By line: the rows that are commented out, and a workbook's hidden rows in the same form."""
-    hidden: Mapping[str, pa.Array] = field(default_factory=dict)
+    hidden: Mapping[str, EncodedColumn] = field(default_factory=dict)
     """A workbook's hidden columns. They are never published, but may name identities."""
     headings: Mapping[int, str] = field(default_factory=dict)
     """By line: the headings among the rows of a workbook or a Markdown table. They are no rows themselves."""
     captions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By header: the titles and group names above an imported column, the nearest first."""
 
-    def heading_of_rows(self) -> pa.Array:
+    def heading_of_rows(self) -> EncodedColumn:
         """Return the heading that each row stands under, which is null above the first."""
         starts = sorted(self.headings)
         texts = pa.array([None, *(self.headings[line] for line in starts)], pa.string())
-        return texts.take(np.searchsorted(starts, self.lines))
+        return EncodedColumn.taken(texts, np.searchsorted(starts, self.lines))
 
-    def take(self, rows: Indices) -> "Sheet":
+    def take(self, rows: Codes) -> "Sheet":
         columns = {header: cells.take(rows) for header, cells in self.columns.items()}
         hidden = {header: cells.take(rows) for header, cells in self.hidden.items()}
         return replace(self, columns=columns, hidden=hidden, lines=self.lines[rows])
@@ -63,7 +64,7 @@ class Sheet:
 def make_sheet(
     file: str,
     headers: Sequence[str],
-    columns: Iterable[pa.Array],
+    columns: Iterable[pa.Array | EncodedColumn],
     lines: Indices,
     header_line: int | None = None,
     hidden: Mapping[str, pa.Array] | None = None,
@@ -87,10 +88,16 @@ def refuse_repeats(headers: Sequence[str], place: Place) -> None:
         )
 
 
-def _trimmed(cells: pa.Array) -> pa.Array:
-    cells = pc.utf8_trim_whitespace(cells)
-    empty = pc.equal(pc.binary_length(cells), pa.scalar(0, pa.int32()))  # A plain 0 would widen every length.
-    return pc.if_else(empty, None, cells) if empty.true_count else cells
+def as_arrow(columns: Mapping[str, EncodedColumn]) -> pa.Table:
+    return pa.table({header: cells.decoded() for header, cells in columns.items()})
+
+
+def _trimmed(cells: pa.Array | EncodedColumn) -> EncodedColumn:
+    def trim(texts: pa.Array) -> pa.Array:
+        texts = pc.utf8_trim_whitespace(texts)
+        return pc.if_else(pc.equal(texts, ""), None, texts)
+
+    return (cells if isinstance(cells, EncodedColumn) else EncodedColumn.of(cells)).mapped(trim)
 
 
 def _without_blank_rows(sheet: Sheet) -> Sheet:
@@ -98,5 +105,5 @@ def _without_blank_rows(sheet: Sheet) -> Sheet:
         return sheet
     filled = np.zeros(len(sheet.lines), bool)
     for cells in sheet.columns.values():
-        filled |= cells.is_valid().to_numpy(zero_copy_only=False)
+        filled |= ~cells.is_empty()
     return sheet.take(np.flatnonzero(filled))

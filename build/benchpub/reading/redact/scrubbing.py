@@ -38,6 +38,7 @@ _KEPT_AS_WRITTEN = {"url": "The site's address", "doi": "The DOI", "column": "Th
 # A suite may have hundreds of tests that differ only in a term, and nobody could rename them all.
 _NEVER_REFUSED = ("check", "subcase")
 _NOT_TEXT = ("file", "reference", "privacy", "mappings", "authors", "setting", "columns")
+_SCREENED_TOGETHER = 64
 
 
 class TextColumn(NamedTuple):
@@ -54,10 +55,9 @@ def text_columns(config: StudyConfig, tables: Mapping[TableName, Table]) -> Iter
     for table_name, table in tables.items():
         for name, column in specs[table_name].columns.items():
             is_id = column.annotation == Id or (table_name == "runs" and name in config.setting)
-            cells = table.data[name]
-            if column.annotation in (Id, Text) and cells.null_count < len(cells):
+            if column.annotation in (Id, Text) and table.has(name):
                 space = _SPACES.get(name, name) if is_id else None
-                yield TextColumn(table_name, name, space, pc.unique(cells).drop_null())
+                yield TextColumn(table_name, name, space, table.encoded(name).distinct)
 
 
 def ids_by_space(config: StudyConfig, columns: Iterable[TextColumn]) -> list[tuple[str, pa.Array]]:
@@ -154,6 +154,16 @@ def _parts(annotation: object) -> Iterator[object]:
     yield annotation
     for argument in get_args(annotation):
         yield from _parts(argument)
+
+
+def texts_with_identifiers(texts: Iterable[str], redactor: Redactor) -> set[str]:
+    """Select the texts in which the redactor finds something, in far less time than asking about each."""
+    listed, found = list(texts), set[str]()
+    for start in range(0, len(listed), _SCREENED_TOGETHER):
+        some = listed[start : start + _SCREENED_TOGETHER]
+        if redactor.screen.next_candidate("\n".join(some).encode(errors="surrogatepass")) is not None:
+            found.update(filter(redactor.find, some))
+    return found
 
 
 def redacted_ids(ids: pa.Array, redactor: Redactor) -> dict[str, str]:

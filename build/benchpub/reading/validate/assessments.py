@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from benchpub.study.experiment import DEFAULT_RUBRIC, Check, Cohort, Experiment, Rubric
+from benchpub.study.experiment import DEFAULT_RUBRIC, Check, Experiment, Rubric
 from benchpub.study.problems import did_you_mean
 from benchpub.study.sorting import natural
 
@@ -73,17 +73,23 @@ class ReferenceResolver:
     experiment: Experiment
 
     @cached_property
-    def _cohorts(self) -> dict[str, Cohort]:
-        return {cohort.id: cohort for cohort in self.experiment.cohorts}
-
-    @cached_property
     def _checks(self) -> dict[str, dict[str, int]]:
         rubrics = self.experiment.rubrics
         return {rubric.id: {check.id: at for at, check in enumerate(rubric.checks)} for rubric in rubrics}
 
     @cached_property
-    def _rubrics(self) -> dict[str, tuple[Rubric, ...]]:
-        return {name: self.experiment.rubrics_of(cohort) for name, cohort in self._cohorts.items()}
+    def _positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self._checks)}
+
+    @cached_property
+    def _rubrics(self) -> dict[tuple[str, str | None], list[Rubric]]:
+        """The rubrics that a row could mean, by its cohort and the rubric that it names, if any."""
+        found: dict[tuple[str, str | None], list[Rubric]] = {}
+        for name, cohort in {cohort.id: cohort for cohort in self.experiment.cohorts}.items():
+            found[name, None] = list(self.experiment.rubrics_of(cohort))
+            for rubric in found[name, None]:
+                found.setdefault((name, rubric.id), []).append(rubric)
+        return found
 
     def checks_for_open_rubrics(self, references: Iterable[RowReference]) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
@@ -94,11 +100,11 @@ class ReferenceResolver:
 
     def resolve(self, reference: RowReference) -> RowPosition:
         rubric = self._rubric(reference)
-        target = RowPosition(list(self._checks).index(rubric.id), self.step(reference.step))
-        if reference.check is None:
-            return target
-        waived = any(w.applies(reference.cohort, rubric.id, reference.check) for w in self.experiment.waivers)
-        return target._replace(check=self._checks[rubric.id][reference.check], waived=waived)
+        position, step, check = self._positions[rubric.id], self.step(reference.step), reference.check
+        if check is None:
+            return RowPosition(position, step)
+        waived = any(w.applies(reference.cohort, rubric.id, check) for w in self.experiment.waivers)
+        return RowPosition(position, step, self._checks[rubric.id][check], waived)
 
     def step(self, step: str | None) -> int:
         steps = self.experiment.steps
@@ -108,7 +114,7 @@ class ReferenceResolver:
         raise UnknownReferenceError("step", f"Unknown step {step}.", advice, step, steps)
 
     def _named(self, reference: RowReference) -> list[Rubric]:
-        return [rubric for rubric in self._rubrics[reference.cohort] if reference.rubric in (None, rubric.id)]
+        return self._rubrics.get((reference.cohort, reference.rubric), [])
 
     def _candidates(self, reference: RowReference) -> list[Rubric]:
         named = self._named(reference)
@@ -125,7 +131,7 @@ class ReferenceResolver:
             raise UnknownReferenceError("rubric", message, "Name the rubric in a `rubric` column.")
         if not (named := self._named(reference)):
             message = f"Cohort {reference.cohort} has no rubric {reference.rubric or 'at all'}."
-            known = [rubric.id for rubric in self._rubrics[reference.cohort]]
+            known = [rubric.id for rubric in self._rubrics[reference.cohort, None]]
             raise UnknownReferenceError(
                 "rubric", message, "Declare it under `rubrics`.", reference.rubric or "", known
             )

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+import pyarrow.compute as pc
+
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.experiment import Experiment, Rubric
 from benchpub.study.loaded import Study
@@ -45,19 +47,22 @@ def check_declarations(study: Study, problems: Problems) -> None:
     _check_models(study, top)
     _check_suites(config, top)
     top.at("experiments").unique("experiment", (experiment.id for experiment in config.experiments))
-    runs: dict[str, set[str]] = {}
-    for experiment, run in zip(
-        *study.tables["runs"].data.select(["experiment", "run"]).to_pydict().values(), strict=True
-    ):
-        runs.setdefault(experiment, set()).add(run)
     for number, spec in enumerate(config.experiments):
         section = top.at("experiments").at(number)
         _check_ids(spec, section)
-        _check_references(spec, runs.get(spec.id, set()), section)
+        _check_references(spec, _runs_of(spec, study), section)
         measures = [*(rubric.id for rubric in spec.rubrics), *(measure.id for measure in config.measures)]
         section.at("main_measure").known("measure", [spec.main_measure], measures)
         for position, rubric in enumerate(spec.rubrics):
             _check_gate(rubric, section.at("rubrics").at(position).at("gate"))
+
+
+def _runs_of(spec: Experiment, study: Study) -> set[str]:
+    """Return the experiment's runs, or none if no part of its declaration could name one."""
+    if not (spec.partial or spec.protocol or spec.showcase):
+        return set()
+    runs = study.tables["runs"].data
+    return set(runs["run"].filter(pc.equal(runs["experiment"], spec.id)).to_pylist())
 
 
 def _check_columns(config: StudyConfig, top: Section) -> None:

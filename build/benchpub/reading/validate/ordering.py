@@ -7,32 +7,38 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from benchpub.reading.grouping import combined_key
+from benchpub.study.encoded import Codes
 from benchpub.study.loaded import Indices, Table
 from benchpub.study.problems import Problem, Problems
 
 
-def positions_in(values: pa.ChunkedArray, known: Sequence[str] | pa.Array) -> Indices:
-    """Return each value's position among the known ones, or -1 for an unknown or empty one."""
-    if values.null_count == len(values):
-        return np.full(len(values), -1)
+def positions_in(table: Table, column: str, known: Sequence[str] | pa.Array) -> Codes:
+    """Return the position of each row's value among the known ones, or -1 for an unknown or empty one."""
+    if not table.has(column):
+        return _constant(-1, table)
+    cells = table.encoded(column)
     value_set = pa.array(known, pa.string()) if isinstance(known, Sequence) else known
-    found: Indices = pc.index_in(values, value_set).fill_null(-1).to_numpy().astype(np.int64)
-    return found
+    return cells.by_row(pc.index_in(cells.distinct, value_set).fill_null(-1), np.int32(-1))
 
 
-def ranks(table: Table, column: str) -> Indices:
+def ranks(table: Table, column: str) -> Codes:
     """Return numbers that sort as the column does, with empty cells first."""
-    values = table.data[column]
-    return positions_in(values, values.unique().drop_null().sort())
+    if not table.has(column):
+        return _constant(0, table)
+    cells = table.encoded(column)
+    return cells.by_row(pc.rank(cells.distinct).cast(pa.int32()), np.int32(0))
 
 
-def canonical_order(
-    table: Table, keys: Sequence[Indices], named: Sequence[str], problems: Problems
-) -> Indices:
+def _constant(number: int, table: Table) -> Codes:
+    return np.broadcast_to(np.int32(number), table.data.num_rows)
+
+
+def canonical_order(table: Table, keys: Sequence[Codes], named: Sequence[str], problems: Problems) -> Indices:
     """Sort the rows by the keys. Of rows that agree on all of them, one stays and the rest are errors."""
-    varying = [key for key in keys if len(key) and key.min() != key.max()]
-    order: Indices = np.lexsort(varying[::-1]) if varying else np.arange(table.data.num_rows)
-    repeated = ~starts_of([key[order] for key in varying], len(order))
+    key = combined_key(keys, table.data.num_rows)
+    order: Indices = np.argsort(key, kind="stable")
+    repeated = ~starts_of(key[order])
     twins = np.flatnonzero(repeated)
 
     def describe(index: int) -> Problem:
@@ -45,25 +51,11 @@ def canonical_order(
         return Problem("error", "duplicate", table.place(later), message, fix)
 
     problems.add_many(len(twins), describe)
-    return order.compress(~repeated)
+    return order[~repeated] if len(twins) else order
 
 
-def starts_of(sorted_keys: Sequence[Indices], count: int) -> NDArray[np.bool_]:
+def starts_of(sorted_key: Codes) -> NDArray[np.bool_]:
     """Mark each row that differs from the one before it."""
-    starts: NDArray[np.bool_] = np.arange(count) == 0
-    for key in sorted_keys:
-        starts[1:] |= key[1:] != key[:-1]
+    starts = np.ones(len(sorted_key), bool)
+    starts[1:] = sorted_key[1:] != sorted_key[:-1]
     return starts
-
-
-def distinct(keys: Sequence[Indices]) -> tuple[Indices, Indices]:
-    """Return a row for each combination of the keys, and for every row the number of its combination."""
-    combined = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        if len(key) and key.min() != key.max():
-            # Renumbering after each key keeps the product small.
-            mixed = pa.array(combined * (key.max() + 2) + key + 1)
-            combined = mixed.dictionary_encode().indices.to_numpy().astype(np.int64)
-    examples = np.zeros(combined.max(initial=-1) + 1, np.int64)
-    examples[combined] = np.arange(len(combined))
-    return examples, combined

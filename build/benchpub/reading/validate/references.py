@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from benchpub.reading.grouping import combined_key, group_rows
 from benchpub.reading.validate.assessments import (
     ReferenceResolver,
     RowPosition,
@@ -15,10 +17,11 @@ from benchpub.reading.validate.assessments import (
     completed,
 )
 from benchpub.reading.validate.directions import with_directions
-from benchpub.reading.validate.ordering import canonical_order, distinct, positions_in, ranks, starts_of
+from benchpub.reading.validate.ordering import canonical_order, positions_in, ranks, starts_of
 from benchpub.reading.validate.runs import WITHHELD, link_runs, report_unknown
 from benchpub.reading.validate.tags import with_tags
 from benchpub.study.config import StudyConfig
+from benchpub.study.encoded import Codes
 from benchpub.study.loaded import Indices, Study, Table, VerdictIndex
 from benchpub.study.problems import Problem, Problems
 from benchpub.study.tables import INPUT_TABLES
@@ -29,9 +32,9 @@ class DetailTable(NamedTuple):
     """Holds a table about runs, with each row's run and the distinct references that its rows make."""
 
     table: Table
-    runs: Indices
+    runs: Codes
     references: list[RowReference]
-    reference_of_row: Indices
+    reference_of_row: Codes
 
 
 def link(config: StudyConfig, tables: Mapping[TableName, Table], problems: Problems) -> Study:
@@ -57,37 +60,38 @@ def link(config: StudyConfig, tables: Mapping[TableName, Table], problems: Probl
 def _complete_rows(name: TableName, table: Table) -> Table:
     """Leave out the rows in which a needed cell was unreadable. Those are already reported."""
     needed = [c.name for c in INPUT_TABLES[name].columns.values() if c.required or c.default]
-    whole = np.ones(table.data.num_rows, bool)
-    for column in needed:
-        if table.data[column].null_count:
-            whole &= table.data[column].is_valid().to_numpy()
-    return table.take(np.flatnonzero(whole))
+    gaps = [table.data[column].is_null().to_numpy() for column in needed if table.data[column].null_count]
+    return table.take(np.flatnonzero(~np.any(gaps, axis=0))) if gaps else table
 
 
 def _detail(name: TableName, table: Table, runs: Table, known: pa.Array, problems: Problems) -> DetailTable:
-    table = _complete_rows(name, table)
-    run_of_row = positions_in(table.data["run"], runs.data["run"].combine_chunks())
-    if (run_of_row < 0).any():
-        report_unknown(table, "run", known, problems)
+    table, run_of_row = _of_published_runs(_complete_rows(name, table), runs, known, problems)
+    cohort_of_run = group_rows([ranks(runs, "experiment"), ranks(runs, "cohort")], runs.data.num_rows).of_rows
+    named = [column for column in ("rubric", "step", "check") if column in INPUT_TABLES[name].columns]
+    keys = [cohort_of_run.take(run_of_row), *(ranks(table, column) for column in named)]
+    reference_of_row, firsts = group_rows(keys, table.data.num_rows)
+    said = runs.data.select(["experiment", "cohort"]).take(run_of_row[firsts]).to_pydict()
+    said |= table.data.select(named).take(firsts).to_pydict()
+    columns = [said.get(field) or [None] * len(firsts) for field in RowReference._fields]
+    references = list(map(RowReference._make, zip(*columns, strict=True)))
+    return DetailTable(table, run_of_row, references, reference_of_row)
+
+
+def _of_published_runs(table: Table, runs: Table, known: pa.Array, problems: Problems) -> tuple[Table, Codes]:
+    """Leave out the rows of unknown and withheld runs. Return the others, with the position of their runs."""
+    run_of_row = positions_in(table, "run", runs.data["run"].combine_chunks())
     is_kept = run_of_row >= 0
+    if not is_kept.all():
+        report_unknown(table, "run", known, problems)
     for status in WITHHELD:
         # The extra entry is what an unknown run's -1 looks up.
-        withheld = np.append(pc.equal(runs.data["status"], status).to_numpy(), False)[run_of_row]
+        withheld = np.append(pc.equal(runs.data["status"], status).to_numpy(), False).take(run_of_row)
         if withheld.any():
             message = f"Rows of {status} runs are not published."
             problems.note(status, table.place(int(withheld.argmax())), message)
-        is_kept &= ~withheld
-    kept = np.flatnonzero(is_kept)
-    table, run_of_row = table.take(kept), run_of_row[kept]
-
-    _, cohort_of_run = distinct([ranks(runs, "experiment"), ranks(runs, "cohort")])
-    named = [column for column in ("rubric", "step", "check") if column in INPUT_TABLES[name].columns]
-    examples, reference_of_row = distinct([cohort_of_run[run_of_row], *(ranks(table, c) for c in named)])
-    cohorts = runs.data.select(["experiment", "cohort"]).take(run_of_row[examples]).to_pydict()
-    said = table.data.select(named).take(examples).to_pydict()
-    columns = [(cohorts | said).get(field) or [None] * len(examples) for field in RowReference._fields]
-    return DetailTable(
-        table, run_of_row, list(map(RowReference._make, zip(*columns, strict=True))), reference_of_row
+            is_kept &= ~withheld
+    return (
+        (table, run_of_row) if is_kept.all() else (table.take(np.flatnonzero(is_kept)), run_of_row[is_kept])
     )
 
 
@@ -103,39 +107,40 @@ def _assessed(
     name: TableName, detail: DetailTable, resolvers: Mapping[str, ReferenceResolver], problems: Problems
 ) -> tuple[Table, VerdictIndex]:
     table, targets = detail.table, _targets(detail, resolvers, problems)
-    rubric, step, check, waived = (column[detail.reference_of_row] for column in targets.T)
+    rubric, step, check, waived = (column.take(detail.reference_of_row) for column in targets.T)
+    if name == "verdicts":
+        _check_waivers(table, (rubric >= 0) & (waived == 0), problems)
+    is_final = positions_in(table, "assessment", ["first", "final"])
+    card = combined_key([detail.runs, rubric, is_final, step], len(check))
+    key = INPUT_TABLES[name].key
+    within = [ranks(table, column) for column in key[key.index("step") + 2 :]]
     rubrics = [
         resolvers[reference.experiment].experiment.rubrics[position].id if position >= 0 else None
         for reference, position in zip(detail.references, targets[:, 0].tolist(), strict=True)
     ]
     table = table.with_column("rubric", pa.array(rubrics, pa.string()).take(detail.reference_of_row))
-    if name == "verdicts":
-        _check_waivers(table, waived.astype(bool), rubric >= 0, problems)
-    is_final = positions_in(table.data["assessment"], ["first", "final"])
-    key = INPUT_TABLES[name].key
-    card = [detail.runs, rubric, is_final, step]
-    # A row at fault is a duplicate of no other.
-    apart = np.where(rubric < 0, np.arange(len(check)), check)
-    within = [apart, *(ranks(table, column) for column in key[len(card) + 1 :])]
-    order = canonical_order(table, card + within, key, problems)
-    order = order[rubric[order] >= 0]
-    starts = np.flatnonzero(starts_of([column[order] for column in card], len(order)))
-    return table.take(order), VerdictIndex(starts, check[order])
+    if has_faults := None in rubrics:
+        # A row at fault is a duplicate of no other.
+        check = np.where(rubric < 0, np.arange(len(check)), check)
+    order = canonical_order(table, [card, check, *within], key, problems)
+    if has_faults:
+        order = order[rubric[order] >= 0]
+    starts = np.flatnonzero(starts_of(card[order]))
+    return table.take(order), VerdictIndex(starts, check[order].astype(np.int64))
 
 
-def _targets(detail: DetailTable, resolvers: Mapping[str, ReferenceResolver], problems: Problems) -> Indices:
+def _targets(detail: DetailTable, resolvers: Mapping[str, ReferenceResolver], problems: Problems) -> Codes:
     """Return the numbers of a `RowPosition` for each reference."""
-    targets = np.array([RowPosition()] * len(detail.references), np.int64).reshape(
-        -1, len(RowPosition._fields)
-    )
+    targets: list[int] = []
     faults: dict[int, UnknownReferenceError] = {}
     for number, reference in enumerate(detail.references):
         try:
-            targets[number] = resolvers[reference.experiment].resolve(reference)
+            targets += resolvers[reference.experiment].resolve(reference)
         except UnknownReferenceError as fault:
+            targets += RowPosition()
             faults[number] = fault
     _report(detail, faults, problems)
-    return targets
+    return np.array(targets, np.int32).reshape(-1, len(RowPosition._fields))
 
 
 def _report(detail: DetailTable, faults: Mapping[int, UnknownReferenceError], problems: Problems) -> None:
@@ -154,9 +159,8 @@ def _report(detail: DetailTable, faults: Mapping[int, UnknownReferenceError], pr
         problems.add_many(len(rows), describe)
 
 
-def _check_waivers(verdicts: Table, waived: np.ndarray, resolved: np.ndarray, problems: Problems) -> None:
-    excused = pc.equal(verdicts.data["verdict"], "not-required").to_numpy()
-    rows = np.flatnonzero(excused & resolved & ~waived)
+def _check_waivers(verdicts: Table, unwaived: NDArray[np.bool_], problems: Problems) -> None:
+    rows = np.flatnonzero(unwaived & (positions_in(verdicts, "verdict", ["not-required"]) == 0))
 
     def describe(index: int) -> Problem:
         check = verdicts.data["check"][rows[index]].as_py()

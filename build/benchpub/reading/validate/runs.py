@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchpub.reading.grouping import group_rows
 from benchpub.reading.validate.ordering import canonical_order, positions_in, ranks
 from benchpub.study.config import StudyConfig
 from benchpub.study.experiment import DEFAULT_COHORT, Cohort, Experiment
@@ -38,7 +39,7 @@ def link_runs(config: StudyConfig, runs: Table, problems: Problems) -> tuple[Stu
     report_unknown(runs, "experiment", ids, problems)
     runs = runs.take(canonical_order(runs, [ranks(runs, "run")], ["run"], problems))
     report_unknown(runs, "repeats", runs.data["run"].combine_chunks(), problems, noun="run")
-    position = positions_in(runs.data["experiment"], ids)
+    position = positions_in(runs, "experiment", ids)
     order = np.argsort(position, kind="stable")
     runs = _with_cohorts(experiments, runs.take(order[position[order] >= 0]))
     for status in WITHHELD:
@@ -52,7 +53,7 @@ def report_unknown(
     table: Table, column: str, known: list[str] | pa.Array, problems: Problems, noun: str | None = None
 ) -> None:
     values = table.data[column]
-    rows = np.flatnonzero((positions_in(values, known) < 0) & values.is_valid().to_numpy())
+    rows = np.flatnonzero((positions_in(table, column, known) < 0) & values.is_valid().to_numpy())
 
     def describe(index: int) -> Problem:
         name = values[rows[index]].as_py()
@@ -75,9 +76,7 @@ def _with_cohorts(experiments: Iterable[Experiment], runs: Table) -> Table:
         e.id: e.implied_cohort if e.implied_cohort and e.id not in naming else DEFAULT_COHORT
         for e in experiments
     }
-    filler = pa.array(defaults.values(), pa.string()).take(
-        positions_in(runs.data["experiment"], list(defaults))
-    )
+    filler = pa.array(defaults.values(), pa.string()).take(positions_in(runs, "experiment", list(defaults)))
     return runs.with_column("cohort", pc.coalesce(cohorts, filler))
 
 
@@ -89,12 +88,11 @@ def _with_run_cohorts(
     A download of method 1 lists them already, but `unmarked`.
     """
     rows: dict[str, dict[str, int]] = {}
-    repeating: set[tuple[str, str]] = set()
-    columns = (runs.data[name].to_pylist() for name in ("experiment", "cohort", "repeats"))
-    for row, (experiment, cohort, repeats) in enumerate(zip(*columns, strict=True)):
-        rows.setdefault(experiment, {}).setdefault(cohort, row)
-        if repeats:
-            repeating.add((experiment, cohort))
+    firsts = group_rows([ranks(runs, "experiment"), ranks(runs, "cohort")], runs.data.num_rows).firsts
+    cohorts = runs.data.select(["experiment", "cohort"])
+    for row, first in zip(firsts.tolist(), cohorts.take(firsts).to_pylist(), strict=True):
+        rows.setdefault(first["experiment"], {})[first["cohort"]] = row
+    repeating = set(zip(*cohorts.filter(runs.data["repeats"].is_valid()).to_pydict().values(), strict=True))
     completed = []
     for spec in experiments:
         declared = [cohort.id for cohort in spec.cohorts]

@@ -25,7 +25,7 @@ def with_tags(config: StudyConfig, runs: Table, verdicts: Table, problems: Probl
         for rubric in experiment.rubrics
         for check in rubric.checks
     }
-    run_of_row = positions_in(verdicts.data["run"], runs.data["run"].combine_chunks())
+    run_of_row = positions_in(verdicts, "run", runs.data["run"].combine_chunks())
     columns = {"experiment": runs.data["experiment"].take(run_of_row), "row": np.arange(len(run_of_row))}
     columns |= {name: verdicts.data[name] for name in ("rubric", "check")}
     for name in names:
