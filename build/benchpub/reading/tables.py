@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -139,7 +139,8 @@ def table_of_sheet(
 
 
 def _hints(spec: TableSpec, units: Collection[str] = ()) -> TableHints:
-    return TableHints(lambda header: _column_for(header, spec, units) is not None, spec.name)
+    column_for = _column_finder(spec, units)
+    return TableHints(lambda header: column_for(header) is not None, spec.name)
 
 
 def _run_columns(sheet: Sheet, spec: TableSpec) -> RunColumns:
@@ -161,32 +162,30 @@ def _is_in_other_table(run: str, folder: Path, spec: TableSpec) -> bool:
     return False
 
 
-def _column_for(header: str, spec: TableSpec, units: Collection[str]) -> ColumnSpec | None:
-    if header in spec.columns:
-        return spec.columns[header]
-    if column := _by_key(spec).get(header_key(header)):
-        return column
-    name, _, unit = folded(header).removesuffix(")").partition("(")
-    column = _by_key(spec).get(header_key(name))
-    if column and column.is_measure:
-        return column
-    is_unit = (currency_of(unit) and not re.search(r"\W\w", unit)) or unit in map(folded, units)
-    return column if column and column.unit == COST and is_unit else None
+def _column_finder(spec: TableSpec, units: Collection[str]) -> Callable[[str], ColumnSpec | None]:
+    """Return a function that finds the column which a header names, in any spelling and with any unit."""
+    by_key = {header_key(name): column for name, column in reversed(spec.columns.items())}
 
+    @cache
+    def column_for(header: str) -> ColumnSpec | None:
+        if column := spec.columns.get(header) or by_key.get(header_key(header)):
+            return column
+        name, _, unit = folded(header).removesuffix(")").partition("(")
+        if not (column := by_key.get(header_key(name))) or column.is_measure:
+            return column
+        is_unit = (currency_of(unit) and not re.search(r"\W\w", unit)) or unit in map(folded, units)
+        return column if column.unit == COST and is_unit else None
 
-def _by_key(spec: TableSpec) -> dict[str, ColumnSpec]:
-    return {_key_of_name(name): column for name, column in reversed(spec.columns.items())}
-
-
-_key_of_name = cache(header_key)
+    return column_for
 
 
 def _match_headers(
     sheet: Sheet, spec: TableSpec, units: Collection[str], problems: Problems
 ) -> dict[str, ColumnSpec]:
     headers: dict[str, str] = {}
+    column_for = _column_finder(spec, units)
     for header in sheet.columns:
-        column = _column_for(header, spec, units)
+        column = column_for(header)
         if column and (first := headers.setdefault(column.name, header)) != header:
             message = f"Both {quoted(first)} and {quoted(header)} name the column {column.name}."
             problems.error("duplicate-header", Place(sheet.file), message, "Rename or remove one.")

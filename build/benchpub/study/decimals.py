@@ -18,10 +18,11 @@ def decimal_sum(numbers: Iterable[float]) -> Decimal:
 def cell_text(value: object) -> str:
     """Write a value as a table's cell, with a number in plain decimals."""
     match value:
+        case float():
+            shortest = repr(value)
+            return (f"{Decimal(shortest):f}" if "e" in shortest else shortest).removesuffix(".0")
         case bool():
             return str(value).lower()
-        case float():
-            return f"{decimal_of(value):f}".removesuffix(".0")
         case Decimal():
             return f"{value:f}"
         case dt.date():

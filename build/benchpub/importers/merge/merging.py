@@ -1,31 +1,26 @@
-"""Merging a batch into a study: all of it or none, and a second time changes nothing."""
+"""Merges a batch into a study, all of it or none. Doing so a second time changes nothing."""
 
 import tempfile
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from benchpub.importers.ids.register import KEY_PREFIX
 from benchpub.importers.merge.batch import Batch
-from benchpub.importers.merge.coded import CodedRows
 from benchpub.importers.merge.comparing import conflicts
 from benchpub.importers.merge.declaring import declared_text
 from benchpub.importers.merge.history import HISTORY_FILE, history_text
 from benchpub.importers.merge.outputs import evidence_table
 from benchpub.importers.merge.replacing import replaced_rows
+from benchpub.importers.merge.storable import redacted_batch, report_repeated_rows
 from benchpub.importers.merge.stored import Cells, StoredTable, as_cells, read_stored
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.reading.changes import apply_change, back_up, prepare_change
 from benchpub.reading.config import read_config
 from benchpub.reading.new_evidence import NewEvidence
-from benchpub.reading.redact.scrubbing import texts_with_identifiers
 from benchpub.reading.redact.terms import add_terms
 from benchpub.reading.wording import likely_fix
 from benchpub.study.config import CONFIG_FILE
-from benchpub.study.experiment import Experiment
-from benchpub.study.measures import MeasureSpec, ModelFacts
 from benchpub.study.problems import Place, Problems, StudyError
 
 
@@ -38,7 +33,8 @@ class ImportResult:
 
 def merge(target: TargetStudy, batch: Batch, problems: Problems) -> ImportResult:
     """Redact the batch and write it into the study. On any error, raise with nothing written."""
-    batch = storable(target, batch, problems)
+    batch = _without_commented_runs(target, redacted_batch(target, batch), problems)
+    report_repeated_rows(target, batch, problems)
     outcome = _compare(target, batch, problems)
     problems.raise_errors()
     is_change = (
@@ -61,51 +57,6 @@ def merge(target: TargetStudy, batch: Batch, problems: Problems) -> ImportResult
     return outcome
 
 
-def storable(target: TargetStudy, batch: Batch, problems: Problems) -> Batch:
-    """Return the batch as the study may hold it: redacted, and with any repeated row reported."""
-    batch = _redacted(target, batch)
-    batch = _without_commented_runs(target, batch, problems)
-    _check_keys(target, batch, problems)
-    return batch
-
-
-def _redacted(target: TargetStudy, batch: Batch) -> Batch:
-    """Redact every text. One that the study holds keeps its form, so that its row still matches."""
-    redactor = target.redactor(batch.terms)
-    held = {cell for stored in target.tables.values() for row in stored.rows for cell in row.values()}
-
-    @cache
-    def scrub(text: str) -> str:
-        if text in held or not redactor.for_data.find(text):
-            return text
-        return stored if (stored := redactor.scrub(text)) in held else redactor.for_data.scrub(text)
-
-    def clean_rows(rows: CodedRows) -> CodedRows:
-        private = texts_with_identifiers(rows.every_text(), redactor.for_data)
-        return rows.with_texts(lambda _, text: scrub(text) if text in private else text) if private else rows
-
-    def clean(value: Any) -> Any:
-        match value:
-            case str():
-                return scrub(value)
-            case dict():
-                return {key: clean(item) for key, item in value.items()}
-            case list() | tuple():
-                return [clean(item) for item in value]
-        return value
-
-    rows = {name: clean_rows(CodedRows.of(rows)) for name, rows in batch.rows.items()}
-    experiments = [Experiment.model_validate(clean(each.model_dump())) for each in batch.experiments]
-    return replace(
-        batch,
-        rows=rows,
-        experiments=experiments,
-        settings=clean(dict(batch.settings)),
-        measures=[MeasureSpec.model_validate(clean(each.model_dump())) for each in batch.measures],
-        models={scrub(k): ModelFacts.model_validate(clean(v.model_dump())) for k, v in batch.models.items()},
-    )
-
-
 def commented_runs(target: TargetStudy, runs: Iterable[object], problems: Problems) -> set[str]:
     """Return the runs that the author took out, and say so. Importing them again must not publish them."""
     stored = target.tables["runs"]
@@ -124,14 +75,6 @@ def _without_commented_runs(target: TargetStudy, batch: Batch, problems: Problem
         return batch
     rows = {name: [row for row in rows if row["run"] not in left_out] for name, rows in batch.rows.items()}
     return replace(batch, rows=rows)
-
-
-def _check_keys(target: TargetStudy, batch: Batch, problems: Problems) -> None:
-    for name, rows in batch.rows.items():
-        stored = target.tables[name]
-        for key, count in CodedRows.of(rows).repeats(stored.spec.key).items():
-            named = ", ".join(f"{k} {v}" for k, v in zip(stored.spec.key, key, strict=True) if v is not None)
-            problems.error("import-duplicate", Place(stored.file), f"{count} imported rows have {named}.")
 
 
 def _compare(target: TargetStudy, batch: Batch, problems: Problems) -> ImportResult:

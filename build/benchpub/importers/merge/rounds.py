@@ -1,14 +1,12 @@
 """Puts imported runs into rounds, and asks before a later measurement joins an earlier one."""
 
-import datetime as dt
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from benchpub.importers.merge.batch import Batch, Options, Row
 from benchpub.importers.merge.comparing import conflicts
+from benchpub.importers.merge.dated_rounds import grouped, measured_days, pauses, rounds_by_date
 from benchpub.importers.merge.target import TargetStudy
-from benchpub.method.comparing.parts import ONE_MEASUREMENT
 from benchpub.study.experiment import Experiment, Round
 from benchpub.study.problems import first_few
 
@@ -34,7 +32,7 @@ def with_rounds(batch: Batch, options: Options, target: TargetStudy, *, is_settl
     open_choices = []
     roles = options.table.get("columns")
     is_declined = isinstance(roles, Mapping) and not roles.get("round", True)
-    for experiment, rows in _grouped(runs.values(), "experiment").items():
+    for experiment, rows in grouped(runs.values(), "experiment").items():
         new = [row for row in rows if row["run"] not in stored]
         may_ask = new and not (is_settled and len(new) == len(rows))
         if options.round == BY_DATE and any(row["run"] in given for row in rows):
@@ -53,13 +51,6 @@ def with_rounds(batch: Batch, options: Options, target: TargetStudy, *, is_settl
         )
         raise options.question(text, "--round", BY_DATE)
     return _declared(_with_named(batch, named, stored))
-
-
-def _grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[object, ...], list[Row]]:
-    groups: dict[tuple[object, ...], list[Row]] = {}
-    for row in rows:
-        groups.setdefault(tuple(map(row.get, columns)), []).append(row)
-    return groups
 
 
 def _in_round(batch: Batch, name: str, options: Options, target: TargetStudy) -> Batch:
@@ -98,23 +89,12 @@ def _with_cells(batch: Batch, rounds: Mapping[object, str | None]) -> Batch:
     return replace(batch, rows={**batch.rows, "runs": runs})
 
 
-def _days(rows: Iterable[Row]) -> list[dt.date]:
-    """List the days on which these runs count as measured. A declared repeat is no new measurement."""
-    counted = (row for row in rows if row.get("status") in (None, "completed", "failed"))
-    days = (row.get("date") for row in counted if not row.get("repeats"))
-    return sorted({day for day in days if isinstance(day, dt.date)})
-
-
-def _pauses(rows: Iterable[Row]) -> list[tuple[dt.date, dt.date]]:
-    return [(before, after) for before, after in pairwise(_days(rows)) if after - before > ONE_MEASUREMENT]
-
-
 def _most_recur(rows: Sequence[Row], given: set[object], new: Sequence[Row], setting: Sequence[str]) -> bool:
     """Tell whether most of the imported settings were measured twice within one cohort and round."""
     added = {row["run"] for row in new}
-    for alike in _grouped(rows, "cohort", "round").values():
-        imported = [own for own in _grouped(alike, *setting).values() if any(r["run"] in given for r in own)]
-        recurring = [own for own in imported if _pauses(own)]
+    for alike in grouped(rows, "cohort", "round").values():
+        imported = [own for own in grouped(alike, *setting).values() if any(r["run"] in given for r in own)]
+        recurring = [own for own in imported if pauses(own)]
         if 2 * len(recurring) > len(imported) and any(r["run"] in added for own in recurring for r in own):
             return True
     return False
@@ -128,33 +108,8 @@ def _lacks_round(rows: Sequence[Row], new: Sequence[Row]) -> bool:
 def _later_than_new(rows: Sequence[Row], new: Sequence[Row], setting: Sequence[str]) -> dict[object, str]:
     """Date the runs without a round if they are later than the new ones, or they would pass for older."""
     unnamed = [row for row in rows if not row.get("round")]
-    days, new_days = _days(unnamed), _days(new)
+    days, new_days = measured_days(unnamed), measured_days(new)
     return rounds_by_date(unnamed, setting) if days and new_days and days[-1] > new_days[-1] else {}
-
-
-def rounds_by_date(rows: Sequence[Row], setting: Sequence[str]) -> dict[object, str]:
-    """Name a round for each run without one: a round within a week of it, or else one with its first day."""
-    known = [
-        (day, str(*name)) for name, own in _grouped(rows, "round").items() for day in _days(own) if name[0]
-    ]
-    named: dict[object, str] = {}
-    left: list[tuple[Row, dt.date]] = []
-    for row in (row for row in rows if not row.get("round")):
-        day = date if isinstance(date := row.get("date"), dt.date) else dt.datetime.now(dt.UTC).date()
-        distance, nearest = min(((abs(day - other), name) for other, name in known), default=(None, ""))
-        if distance is not None and distance <= ONE_MEASUREMENT:
-            named[row["run"]] = nearest
-        else:
-            left.append((row, day))
-    days = sorted({day for _, day in left})
-    starts = set(days[:1])
-    groups = _grouped((row for row, _ in left), "cohort", *setting).values()
-    for before, after in sorted((pause for own in groups for pause in _pauses(own)), key=lambda p: p[::-1]):
-        if not any(before < start <= after for start in starts):
-            # The round begins after the longest pause between a setting's two measurements.
-            between = pairwise(day for day in days if before <= day <= after)
-            starts.add(max(between, key=lambda pair: pair[1] - pair[0])[1])
-    return named | {row["run"]: str(max(start for start in starts if start <= day)) for row, day in left}
 
 
 def _with_named(batch: Batch, named: Mapping[object, str], stored: Mapping[object, Row]) -> Batch:

@@ -72,7 +72,9 @@ class SheetColumns:
 
     def numbers(self, header: str) -> Numbers:
         """Read a column as far as that is possible. Faults are reported later, if the column is used."""
-        values = np.where(self.placeholders(header), np.nan, self._numbers_by_cell(header))
+        values = self._numbers_by_cell(header)
+        if (values < 0).any():
+            values = np.where(self.placeholders(header), np.nan, values)
         return self.cells[header].by_row(values, np.nan)
 
     def _numbers_by_cell(self, header: str) -> Numbers:
@@ -93,18 +95,20 @@ class SheetColumns:
 
     def placeholders(self, header: str) -> NDArray[np.bool_]:
         """Mark the distinct cells in which -1 or -999 means "not measured", as no other value is negative."""
-        values = self._numbers_by_cell(header)
-        marked: NDArray[np.bool_] = values < 0
+        marked: NDArray[np.bool_] = np.array(matching(self.cells[header], _PLACEHOLDER), bool)
         if not marked.any():
             return marked
-        is_written_so = not matching(self.cells[header], _PLACEHOLDER).filter(marked).false_count
+        values = self._numbers_by_cell(header)
+        is_written_so = marked[values < 0].all()
         others = values[values >= 0]
         # A score may well be -1, 0 or 1.
         is_point_scale = not usual.named_direction(header) and 0 in others and are_whole(others)
         may_be_negative = usual.says(header, "signed") or (
             is_point_scale and others.max() <= _LONGEST_POINT_SCALE
         )
-        return marked & (is_written_so and not may_be_negative and header not in self._as_written)
+        return (
+            marked & (values < 0) & (is_written_so and not may_be_negative and header not in self._as_written)
+        )
 
 
 def _are_mostly_numbers(cells: Iterable[str]) -> bool:

@@ -51,12 +51,10 @@ def declared_measures(
     for header, column in results.columns.items():
         if column.is_score:
             continue
-        name, errors = (
-            f"{header} (measure)" if header in reserved else header,
-            read_errors(header, column.errors, typed),
-        )
+        name = f"{header} (measure)" if header in reserved else header
+        errors = read_errors(header, column.errors, typed)
         values[name] = CodedColumn.of_typed(typed[header])
-        values |= {f"{name} ({kind})": CodedColumn.of(cells) for kind, cells in errors.items()}
+        values |= {f"{name} ({kind})": cells for kind, cells in errors.items()}
         measures[header] = MeasureSpec(
             id=name,
             title=header,

@@ -106,7 +106,12 @@ def is_overall(header: str) -> bool:
 
 def names_benchmark(header: str) -> bool:
     """Tell whether a header is a well-known benchmark's name, and no more."""
-    return header_key(header) in (title.replace(" ", "") for title in names_file()["higher"]["titles"])
+    return header_key(header) in _benchmarks()
+
+
+@cache
+def _benchmarks() -> frozenset[str]:
+    return frozenset(title.replace(" ", "") for title in names_file()["higher"]["titles"])
 
 
 def is_statistic(header: str) -> bool:

@@ -13,7 +13,7 @@ import pyarrow as pa
 from benchpub.importers.merge.batch import Batch, Options
 from benchpub.importers.merge.coded import CodedRows
 from benchpub.importers.merge.declaring import declared_settings
-from benchpub.importers.merge.merging import storable
+from benchpub.importers.merge.storable import redacted_batch, report_repeated_rows
 from benchpub.importers.merge.stored import StoredTable
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.importers.table.answers import with_every_question
@@ -62,7 +62,8 @@ def read_lone_table(path: Path, options: Mapping[str, Any], root: Path, problems
         return made_public(replace(imported.batch, settings=settings), [imported], target, found)
 
     batch, places = with_every_question(read, replace(supplied, table=mapping), problems)
-    batch = storable(target, batch, problems)
+    batch = redacted_batch(target, batch)
+    report_repeated_rows(target, batch, problems)
     add_terms(root, batch.terms)
     problems.raise_errors()
     config = validated_settings(StudyConfig, declared_settings(target, batch), "", CONFIG_FILE)

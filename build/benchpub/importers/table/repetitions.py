@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from benchpub.importers.merge.rounds import rounds_by_date
+from benchpub.importers.merge.dated_rounds import rounds_by_date
 from benchpub.importers.table import headers as usual
 from benchpub.importers.table.columns import are_whole, differs_within
 from benchpub.importers.table.reshaped import HEADINGS

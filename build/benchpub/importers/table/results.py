@@ -145,9 +145,11 @@ class ResultFinder:
 
     def _averages_others(self, header: str) -> bool:
         """Tell whether a header is like `Avg. WER` beside `AMI WER` and `Tedlium WER`."""
+        if not usual.says(header, "overall"):
+            return False
         subject = usual.words_of(header) - usual.vocabulary("overall")
         others = [other for other in self.found if not usual.says(other, "overall")]
-        return usual.says(header, "overall") and sum(subject <= usual.words_of(other) for other in others) > 1
+        return sum(subject <= usual.words_of(other) for other in others) > 1
 
     def _only_result(self) -> str | None:
         results = [header for header in self.found if not usual.names_resource(header)] or self.found

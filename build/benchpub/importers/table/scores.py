@@ -43,9 +43,7 @@ def read_scores(
         totals = _totals(header, typed, plan, is_alone=is_alone)
         if "points" in totals.columns:
             errors = read_errors(header, scores[header].errors, typed)
-            totals.columns.update(
-                {f"reported_{name}": CodedColumn.of(cells) for name, cells in errors.items()}
-            )
+            totals.columns.update({f"reported_{name}": cells for name, cells in errors.items()})
         found[rubric_of(header, scores[header], typed[header].unit)] = totals
     return found
 

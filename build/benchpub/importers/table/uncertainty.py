@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
+from benchpub.importers.merge.coded import CodedColumn
 from benchpub.importers.table import headers as usual
 from benchpub.importers.table.columns import substituted
 from benchpub.importers.table.roles import ColumnRoles
@@ -92,27 +94,27 @@ def with_interval(results: EncodedColumn, intervals: EncodedColumn) -> EncodedCo
 
 def read_errors(
     header: str, columns: Mapping[ErrorKind, str], typed: Mapping[str, TypedColumn]
-) -> dict[str, list[Decimal | None]]:
+) -> dict[str, CodedColumn]:
     """Give a result's `low`, `high` and `stderr` in each row, as far as the table has them."""
     own = typed[header]
     if not (columns or own.margin or own.low):
         return {}
 
-    def cells(column: TypedColumn | None) -> list[Decimal | None]:
-        values = column.values.to_pylist() if column else [None] * len(own.values)
-        return [None if value is None else decimal_of(value) for value in values]
+    # After a ±, the header alone tells a standard error or a deviation from half an interval.
+    margin_is_stderr = _kind(header) == "stderr"
+    margin_is_interval = not (margin_is_stderr or usual.words_of(header) & {"sd", "std", "stdev"})
 
-    low, high, stderr = (
-        cells(typed[columns[kind]] if kind in columns else getattr(own, kind, None)) for kind in _KINDS
-    )
-    for row, (value, margin) in enumerate(zip(cells(own), cells(own.margin), strict=True)):
+    def errors(*cells: float | None) -> tuple[Decimal | None, ...]:
+        value, margin, low, high, stderr = (None if cell is None else decimal_of(cell) for cell in cells)
         if value is not None and margin is not None:
-            if _kind(header) == "stderr":
-                stderr[row] = margin
-            elif not usual.words_of(header) & {"sd", "std", "stdev"}:
-                low[row], high[row] = value - margin, value + margin
-        start, end = low[row], high[row]
-        if value is None or start is None or end is None or not start <= value <= end:
-            low[row] = high[row] = None
-    found = {"low": low, "high": high, "stderr": stderr}
-    return {name: values for name, values in found.items() if any(value is not None for value in values)}
+            stderr = margin if margin_is_stderr else stderr
+            low, high = (value - margin, value + margin) if margin_is_interval else (low, high)
+        if value is None or low is None or high is None or not low <= value <= high:
+            return None, None, stderr
+        return low, high, stderr
+
+    given = [own, own.margin, *(typed[columns[k]] if k in columns else getattr(own, k, None) for k in _KINDS)]
+    absent = CodedColumn.constant(None, len(own.codes))
+    found = CodedColumn.combined(errors, *(CodedColumn.of_typed(each) if each else absent for each in given))
+    by_kind = {kind: found.mapped(itemgetter(at)) for at, kind in enumerate(_KINDS)}
+    return {kind: column for kind, column in by_kind.items() if column.known()}

@@ -32,13 +32,14 @@ class UnknownColumns:
         """The headers whose cells look like results, though nothing says what they are."""
         plan = self._plan
         kinds = ("about", "error", "count", "tally", "seed", "remark", "id", "limit", "period")
+        known = {*self._found, *self._errors}
         rankings = plan.columns.groups(plan.ranking_keys)
         # What is the same for all who are ranked together describes their task.
         may_be_constant = len(rankings[1]) == plan.columns.count or not self._found
         return [
             header
             for header in plan.numeric()
-            if header not in (*self._found, *self._errors)
+            if header not in known
             and not usual.is_chosen(header)
             and (usual.is_statistic(header) or not usual.says(header, *kinds) or self._is_sort_key(header))
             and not (usual.names_rank(header) or usual.is_known(header))
@@ -54,7 +55,8 @@ class UnknownColumns:
     def ask(self, headline: str | None) -> None:
         """Ask, unless the columns are unlike the table's known scores."""
         scores = [header for header in self._found if not usual.names_resource(header)]
-        unknown = [header for header in self.headers if header not in self._found]
+        if not (unknown := [header for header in self.headers if header not in self._found]):
+            return
         scales = {self._scale(header) for header in ([headline] if headline else scores)}
         alike = [header for header in unknown if not scores or self._scale(header) in scales]
         measured = [header for header in unknown if not are_whole(self._numbers(header))]

@@ -4,9 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from benchpub.reading.cells.spelling import CELLS_REMEMBERED
 
 _MAY_BE_MARKED = (
     r"[*`†‡§¶¹²³⁴-⁹⭐✨\x{1F195}-\x{1F949}]|\]\(|\[\^|<[a-zA-Z]|&#?\w+;|\\(pm|text|mathbf|underline)"
@@ -32,6 +35,8 @@ _MARKUP = [
         (r"\$?\\pm\$?", "±"),
     )
 ]
+_MARKUP_SIGN = re.compile(r"[\[<*`\\]")
+"""Every pattern above needs one of these."""
 _ENTITY = re.compile(r"&#?\w+;")
 _NOTE = r"[†‡§¶]|\[\^\w+\]|<sup>[^<>±]{0,20}</sup>"
 _NUMBER_NOTE = re.compile(rf"^[*†‡ ]+|(?: ?(?:{_NOTE}|[*↑↓]|\[\w\]|[⁰¹²³⁴-⁹ᵃᵇᶜᵈ])){{1,6}}(?=$| ?[±(])")
@@ -45,7 +50,7 @@ def without_markup(text: str) -> str:
     if len(text) > _LONGEST:
         return text
     plain = text
-    for pattern, kept in _MARKUP:
+    for pattern, kept in _MARKUP if _MARKUP_SIGN.search(text) else ():
         plain = pattern.sub(kept, plain)
     plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), plain).strip()
     if len(plain) == 1 and plain in _MEDALS:
@@ -55,6 +60,7 @@ def without_markup(text: str) -> str:
     return text if plain == text else " ".join(plain.split())
 
 
+@lru_cache(maxsize=CELLS_REMEMBERED)
 def bare_number(text: str) -> str:
     """Return a number's cell without markup and footnote marks."""
     text = re.sub(r"^(_{1,2})(.+)\1$", r"\2", without_markup(text))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from decimal import Context, Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -23,6 +24,7 @@ _SHARES = ("value", "reported_rate")
 _SCORES = (*_SHARES, "points", "max_points", "reported_low", "reported_high", "reported_stderr")
 _COST_WORDS = ("credit", "credits", "tokens")
 _FOUND = "the unit that the column shows"
+_WITH_HOURS = re.compile(r"\d:\d\d:\d")
 _FLOAT_DIGITS = Context(prec=15)
 
 ANY_MEASURE = ColumnSpec("measure", "number", Number, "An imported measure.", unit=_FOUND, is_measure=True)
@@ -55,9 +57,10 @@ def parse_cell(text: str) -> NumberCell | None:
         return None
     # A unit that is written once, as in 12 ± 3 ms, holds for all parts.
     shared = value if value.unit else high
-    value = replace(value, multiple=value.multiple or high.multiple)
+    if high.multiple and not value.multiple:
+        value = replace(value, multiple=high.multiple)
     value, low, high = (
-        part if part.unit else replace(part, unit=shared.unit, sign=shared.sign)
+        part if part.unit or not shared.unit else replace(part, unit=shared.unit, sign=shared.sign)
         for part in (value, low, high)
     )
     return NumberCell(value, split.kind, (low, high))
@@ -79,7 +82,7 @@ class NumberColumn:
         has_point = pc.match_substring(certain, ".").true_count > 0
         self.marks = frozenset(filter(None, (part.mark for part in parts))) | set("." * has_point)
         """The decimal marks that its numbers prove."""
-        self._shows_hours = any(re.search(r"\d:\d\d:\d", text) for text in odd)
+        self._shows_hours = any(map(_WITH_HOURS.search, odd))
         self._beside = Counter(c.value.unit for c in self._written.values() if self._allows(c.value.unit))
         self._header_unit = self._unit_of_header()
         self.unit = self._choose_unit()
@@ -160,9 +163,8 @@ class NumberColumn:
         if number.bracketed and is_result and number.unit not in units.CURRENCIES.values():
             fix = "Remove them, write a minus sign, or empty the cell if the value does not count."
             raise SpellingError("is in brackets, which could mark an estimate or a negative number.", fix)
-        if (number.multiple == "B" and re.fullmatch("[kmgt]i?b", self.unit or "")) or (
-            number.multiple and number.power < self._unit_power - 3
-        ):
+        is_bytes = number.multiple == "B" and re.fullmatch("[kmgt]i?b", self.unit or "")
+        if is_bytes or (number.multiple and number.power < self._unit_power - 3):
             raise SpellingError("mixes bytes and multiples with the rest of its column.", "Use one unit.")
         whole = self.column.kind == "integer" and not (number.multiple or self._header_power)
         value = number.value(numbers.decimal_mark(number, marks, separator, whole=whole))
@@ -188,12 +190,12 @@ class NumberColumn:
             return value
         return _FLOAT_DIGITS.divide(value * units.SECONDS[unit], units.SECONDS[wanted])
 
-    @property
+    @cached_property
     def _unit_of_bare_time(self) -> str | None:
         is_mixed = self.column.unit == _FOUND and len(self._beside) > 1
         return self._header_unit or (None if is_mixed else self._time)
 
-    @property
+    @cached_property
     def _has_no_declared_unit(self) -> bool:
         return not self.column.is_measure or self.column.unit == _FOUND
 

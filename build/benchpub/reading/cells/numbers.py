@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property, lru_cache
 
 from benchpub.reading.cells.marks import bare_number
-from benchpub.reading.cells.spelling import SpellingError, folded
+from benchpub.reading.cells.spelling import CELLS_REMEMBERED, SpellingError, folded
 from benchpub.reading.cells.units import CURRENCIES, POWERS, SECONDS, SHARED_SIGNS, SIGN, time_unit
 
 PLAIN = r"^-?[0-9]+(\.[0-9]+)?$"
@@ -28,9 +29,10 @@ _FORMS = {
     )
     for mark, other in ((".", ","), (",", r"\."))
 }
+_TO_PLAIN_DIGITS = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class NumberParts:
     """Holds a number's parts, before it is known which mark is the decimal one."""
 
@@ -45,11 +47,11 @@ class NumberParts:
     is_short_clock: bool = False
     """It was written as 2:03, and read as minutes and seconds."""
 
-    @property
+    @cached_property
     def is_ambiguous(self) -> bool:
         return bool(_AMBIGUOUS.fullmatch(self.digits)) and not self.exponent
 
-    @property
+    @cached_property
     def mark(self) -> str | None:
         """Return the decimal mark that this number proves its writer to use."""
         fitting = [mark for mark, form in _FORMS.items() if form.fullmatch(self.digits)]
@@ -58,15 +60,16 @@ class NumberParts:
         return fitting[0] if len(fitting) == 1 else None
 
     def value(self, mark: str) -> Decimal:
-        digits = re.sub(rf"[^\d{mark}]", "", self.digits).replace(mark, ".")
+        digits = self.digits.translate(_TO_PLAIN_DIGITS[mark])
         number = Decimal(f"{'-' if self.negative else ''}{digits}{self.exponent}")
         return number.scaleb(self.power) if self.power else number
 
-    @property
+    @cached_property
     def power(self) -> int:
         return POWERS.get(self.multiple or "", 0)
 
 
+@lru_cache(maxsize=CELLS_REMEMBERED)
 def take_apart(text: str) -> NumberParts | None:
     """Return the parts of a number that stands alone, with or without marks around it."""
     # Raised digits must go before folding, which would make 61.2¹ into 61.21.

@@ -1,5 +1,6 @@
 """Types a sheet's columns. Each distinct cell is respelled and validated once."""
 
+import datetime as dt
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -74,6 +75,7 @@ class CellReader:
         """
         self.sheet, self.columns, self.problems = sheet, columns, problems
         self.exact_text, self.uncertain = exact_text, uncertain
+        self._with_errors: dict[tuple[str, str], Spelled] = {}
         self.numbers = {
             header: NumberColumn(self.sheet.columns[header].distinct, header, column, units)
             for header, column in columns.items()
@@ -101,7 +103,7 @@ class CellReader:
         if not numbers.uncertain:
             return {}
         spelled = [
-            self._number(header, text) if text in numbers.uncertain and code not in faults else None
+            None if code in faults else self._with_errors.pop((header, text), None)
             for code, text in enumerate(cells.distinct.to_pylist())
         ]
         parts = {
@@ -119,7 +121,10 @@ class CellReader:
         if text in numbers.uncertain and header not in self.uncertain:
             fix = "Write the value alone. An error or an interval needs columns of its own."
             raise SpellingError("holds more than one number.", fix)
-        return numbers.spell(text, numbers.marks or self._marks, self.sheet.separator)
+        spelled = numbers.spell(text, numbers.marks or self._marks, self.sheet.separator)
+        if text in numbers.uncertain:
+            self._with_errors[header, text] = spelled
+        return spelled
 
     @cached_property
     def _marks(self) -> frozenset[str]:
@@ -144,7 +149,7 @@ class CellReader:
         plain = pc.invert(none) if self.exact_text else pc.match_substring_regex(distinct, _PLAIN_TEXT)
         return partial(words.spell_text, column=column), plain
 
-    def _moment(self, text: str) -> Any:
+    def _moment(self, text: str) -> dt.datetime:
         return dates.read_moment(text, self._date_orders)
 
     @cached_property

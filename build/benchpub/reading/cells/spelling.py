@@ -5,6 +5,8 @@ import unicodedata
 MISSING = frozenset(
     {"n/a", "n.a.", "na", "#n/a", "<na>", "null", "none", "unknown", "tbd", "-", "--", "–", "—", "?"}
 )
+CELLS_REMEMBERED = 1 << 15
+"""How many parsed cells are cached. The same cell, such as 61.2%, comes back in many columns."""
 _SPREADSHEET_ERRORS = ("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "###")
 
 

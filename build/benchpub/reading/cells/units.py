@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from benchpub.reading.cells.spelling import folded
 
@@ -57,6 +58,7 @@ def same_currency(written: str, declared: str) -> bool:
     return currency_of(written) == declared or declared in SHARED_SIGNS.get(written, ())
 
 
+@lru_cache(maxsize=1024)
 def time_unit(unit: str | None) -> str | None:
     """Return the key in `SECONDS` of a unit of time. `m` is none, since it may be metres."""
     word = folded(unit or "").strip()

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+from benchpub.reading.limits import MAX_COLUMNS
 
 
 def header_words(header: str) -> list[str]:
@@ -10,6 +13,7 @@ def header_words(header: str) -> list[str]:
     return re.findall(r"[^\W_]+", spaced.casefold())
 
 
+@lru_cache(maxsize=MAX_COLUMNS)
 def header_key(header: str) -> str:
     """Return a header without its case, spaces and punctuation."""
     return "".join(header_words(header)) or header
