@@ -299,3 +299,20 @@ def test_a_workbook_is_read_as_it_is_shown(bring, tmp_path):
 def test_a_column_about_the_checks_is_no_condition_of_the_run(bring):
     table = "run,model,task,category,result\na,A,1,x,pass\na,A,2,y,fail\nb,A,2,y,pass\nb,A,1,x,pass"
     assert bring(table).table("runs", "run") == [("a",), ("b",)]
+
+
+def test_with_a_column_for_each_model_the_experiment_does_not_name_the_checks(bring):
+    table = "suite,task,A,B\ncode,T1,pass,fail\nmaths,T2,fail,pass"
+    done = bring(table, "--model-columns", "*", "--column", "experiment=suite")
+    assert done.table("verdicts", "run", "check", "verdict") == [
+        ("code / A", "T1", "pass"),
+        ("code / B", "T1", "fail"),
+        ("maths / A", "T2", "fail"),
+        ("maths / B", "T2", "pass"),
+    ]
+
+
+def test_with_a_column_for_each_model_the_only_label_cannot_be_the_experiment(bring):
+    options = ["--model-columns", "*", "--column", "experiment=Benchmark"]
+    said = bring("Benchmark,A,B\ncode,50,60\nmaths,70,80", *options, code=2).said
+    assert 'Without --column experiment=, each value of "Benchmark" becomes one' in said

@@ -15,6 +15,7 @@ from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.reading.cells.words import is_verdict
 from benchpub.reading.formats.header_keys import header_key
 from benchpub.reading.formats.sheet import Sheet
+from benchpub.reading.wording import quoted
 from benchpub.study.config import ColumnMapping
 from benchpub.study.encoded import EncodedColumn
 from benchpub.study.problems import Problems
@@ -71,14 +72,28 @@ def _melt_checks(reshaped: ReshapedTable, headers: Sequence[str]) -> ReshapedTab
 
 
 def _melt_models(reshaped: ReshapedTable, headers: Sequence[str]) -> ReshapedTable:
-    labels = [header for header in reshaped.sheet.columns if header not in headers][:1]
-    melted = _melt(reshaped, headers).with_roles(model=NAMES)
-    if not labels:
-        raise QuestionError("--model-columns leaves no column to name the checks or measures.")
-    given = reshaped.mapping.columns
+    melted, given = _melt(reshaped, headers).with_roles(model=NAMES), reshaped.mapping.columns
+    label = given.get("metric") or given.get("check") or _label_of_rows(reshaped, headers)
     if not given.get("metric") and (given.get("check") or holds_verdicts(melted.sheet.columns[VALUES])):
-        return melted.with_roles(check=given.get("check") or labels[0], verdict=VALUES)
-    return melted.with_roles(metric=given.get("metric") or labels[0], metric_value=VALUES)
+        return melted.with_roles(check=label, verdict=VALUES)
+    return melted.with_roles(metric=label, metric_value=VALUES)
+
+
+def _label_of_rows(reshaped: ReshapedTable, models: Sequence[str]) -> str:
+    """Find the column that names each row's check or measure: the first that has no other use."""
+    headers, mapping = reshaped.sheet.columns, reshaped.mapping
+    options = {find_header(h, headers): f"--column {role}=" for role, h in mapping.columns.items() if h}
+    options |= {find_header(header, headers): "--setting" for header in mapping.setting}
+    others = [header for header in headers if header not in models]
+    if free := [header for header in others if header not in options]:
+        return free[0]
+    message = "--model-columns leaves no column to name the checks or measures."
+    if others:
+        message += (
+            f" Without {options[others[0]]}, each value of {quoted(others[0])} becomes one,"
+            " and measures are ranked apart."
+        )
+    raise QuestionError(message)
 
 
 def _matching(patterns: Sequence[str], reshaped: ReshapedTable) -> list[str]:
