@@ -116,6 +116,13 @@ def test_an_import_while_the_study_is_read_gives_no_mixture(log, original, monke
     assert len(benchpub.load(original).tables["runs"]) == 2
 
 
+def test_an_import_leaves_nothing_in_the_temporary_folder(tmp_path, log, original, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    load("inspect", log, into=original)
+    assert list(temporary.iterdir()) == []
+
+
 def command(*args, before=(), **options):
     return subprocess.run(
         [*before, sys.executable, "-m", "benchpub", *map(str, args)],

@@ -8,8 +8,8 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchpub.hashing import digest_file
@@ -24,12 +24,20 @@ _REMOVAL = ".remove"
 """An empty pending file with this suffix stands for the removal of the file that it is named after."""
 
 
-def study_lock(root: Path) -> AbstractContextManager[object]:
-    """Return the lock that a process holds while it changes the study."""
+@contextmanager
+def study_lock(root: Path) -> Iterator[None]:
+    """Hold the lock under which a process may change the study."""
     from filelock import FileLock
 
     name = hashlib.sha256(os.fsencode(os.path.realpath(root))).hexdigest()[:16]
-    return FileLock(Path(tempfile.gettempdir()) / f"benchpub-import-{name}.lock")
+    path = Path(tempfile.gettempdir()) / f"benchpub-import-{name}.lock"
+    with FileLock(path):
+        try:
+            yield
+        finally:
+            # Removed while it is held, so that a waiting process sees the file gone and makes another.
+            with suppress(OSError):
+                path.unlink()
 
 
 def back_up(root: Path, path: Path) -> str:
