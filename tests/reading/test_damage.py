@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from support import cli
+from support import cli, run, write_study
 
 HEADER = ["run", "experiment", "model", "cost"]
 
@@ -55,3 +55,12 @@ def test_a_workbook_with_damaged_xml_is_refused(read, old, new):
         for name in sound.namelist():
             copy.writestr(name, sound.read(name).replace(old, new))
     assert "not a readable workbook" in read(data.getvalue(), "runs.xlsx").errors[0]
+
+
+@pytest.mark.parametrize("verdicts", [b"\xff,\xfa\n", b"run,latency,topic\na,1,maths\n"])
+def test_an_unreadable_table_is_not_said_to_lack_the_declared_columns(tmp_path, verdicts):
+    config = {"measures": [{"id": "latency"}], "tags": ["topic"]}
+    study = write_study(tmp_path, config, {"data/verdicts.csv": verdicts}, runs=[run("a")])
+    errors = [line for line in cli("check", study, code=1).output.splitlines() if line.startswith("error")]
+    assert errors
+    assert all("data/verdicts.csv" in error for error in errors)

@@ -81,7 +81,7 @@ def source_of_sheets(
     tables = {}
     for name, spec in input_specs(config).items():
         found = table_of_sheet(sheets[name], spec, problems, units=config.units)
-        tables[name] = (found or _empty(spec, sheets[name].file)).table
+        tables[name] = (found or _without_rows(spec, sheets[name].file, is_unreadable=True)).table
     return StudySource(root, sanitise(root, config, tables, {}, problems), {}, config_is_sound=True)
 
 
@@ -164,23 +164,20 @@ def _read_tables(
 
 
 def _read(root: Path, config: StudyConfig, spec: TableSpec, problems: Problems) -> TableFile:
-    path = find_table(root, spec.name, problems, exported=config.exported)
-    file = f"data/{path.name}" if path else f"data/{spec.name}.csv"
-    found = (
-        read_table(
-            path,
-            file,
-            spec,
-            problems,
-            units=config.units,
-            exported=config.exported,
-            imported_ids=ImportedIds.of(config),
-        )
-        if path
-        else None
+    refusals = Problems()
+    path = find_table(root, spec.name, refusals, exported=config.exported)
+    problems.extend(refusals)
+    if not path:
+        return _without_rows(spec, f"data/{spec.name}.csv", is_unreadable=refusals.has_errors)
+    file, ids = f"data/{path.name}", ImportedIds.of(config)
+    found = read_table(
+        path, file, spec, problems, units=config.units, exported=config.exported, imported_ids=ids
     )
-    return found or _empty(spec, file)
+    return found or _without_rows(spec, file, is_unreadable=True)
 
 
-def _empty(spec: TableSpec, file: str) -> TableFile:
-    return TableFile(Table(spec.arrow_schema.empty_table(), file, np.zeros(0, np.int64)), pa.table({}))
+def _without_rows(spec: TableSpec, file: str, *, is_unreadable: bool) -> TableFile:
+    """Stand in for a table that is absent or unreadable. An unreadable one may have any of its columns."""
+    given = frozenset(spec.columns if is_unreadable else ())
+    table = Table(spec.arrow_schema.empty_table(), file, np.zeros(0, np.int64), given=given)
+    return TableFile(table, pa.table({}))
