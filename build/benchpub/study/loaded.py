@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -72,7 +72,11 @@ class Table:
         if len(rows) == self.data.num_rows and (rows[1:] > rows[:-1]).all():
             return self
         decimals = {name: places[rows] for name, places in self.decimals.items()}
-        return replace(self, data=self.data.take(rows), lines=self.lines[rows], decimals=decimals)
+        # Most columns are empty throughout, and would each take memory for every row.
+        empty = cache(lambda kind: pa.nulls(len(rows), kind))
+        columns = [empty(c.type) if c.null_count == len(c) else c.take(rows) for c in self.data.columns]
+        data = pa.table(columns, schema=self.data.schema)
+        return replace(self, data=data, lines=self.lines[rows], decimals=decimals)
 
     def with_column(self, name: str, values: pa.Array) -> "Table":
         return replace(self, data=self.data.set_column(self.data.column_names.index(name), name, values))

@@ -312,9 +312,7 @@ class ColumnRoles:
             self.withheld.update(rates)
 
     def _find_facts(self) -> None:
-        by_model = self.columns.groups(self.headers_of("model"))
         for role in FACT_ROLES if "model" in self.roles else ():
-            found = [
-                header for header in self.named(role) if not differs_within(self.cells[header], by_model)
-            ]
-            self.choose(role, found[:1])
+            if named := self.named(role):
+                by_model = self.columns.groups(self.headers_of("model"))
+                self.choose(role, [h for h in named if not differs_within(self.cells[h], by_model)][:1])

@@ -35,7 +35,7 @@ from benchpub.study.config import StudyConfig, is_condition
 from benchpub.study.encoded import Codes
 from benchpub.study.experiment import DEFAULT_RUBRIC, Rubric
 from benchpub.study.measures import MeasureSpec
-from benchpub.study.problems import Place, Problems
+from benchpub.study.problems import Place, Problem, Problems
 from benchpub.study.question import QuestionError
 from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES, ColumnSpec
 from benchpub.study.values import ColumnKind, TableName
@@ -199,10 +199,15 @@ def _with_any(groups: Codes, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 def _refuse_repeats(sheet: Sheet, columns: Values, problems: Problems) -> None:
     keys = [columns[name].groups() for name in INPUT_TABLES["verdicts"].key if name in columns]
-    for row, first in repeated_rows(keys, len(sheet.lines)):
+    repeats = repeated_rows(keys, len(sheet.lines))
+
+    def describe(index: int) -> Problem:
+        row, first = repeats[index]
         message = f"This run's check {quoted(columns['check'][row])} is also at {sheet.place(first)}."
         fix = "Name what tells them apart: --column trial=HEADER, --column run=HEADER or --setting HEADER."
-        problems.error("duplicate", sheet.place(row), message, fix)
+        return Problem("error", "duplicate", sheet.place(row), message, fix)
+
+    problems.add_many(len(repeats), describe)
 
 
 def _score_rows(scores: Mapping[Rubric, Totals], runs: TableRuns) -> CodedRows:
