@@ -17,7 +17,7 @@ from benchpub.importers.merge.merging import ImportResult, merge
 from benchpub.importers.merge.rounds import BY_DATE, with_rounds
 from benchpub.importers.merge.target import open_target
 from benchpub.importers.routing import format_of_tables
-from benchpub.importers.table.importing import read
+from benchpub.importers.table.importing import read_tables
 from benchpub.reading.garbage import without_garbage_collection
 from benchpub.reading.redact.terms import require_terms
 from benchpub.reading.wording import likely_fix
@@ -46,7 +46,7 @@ def import_files(
             form = format_of_tables(paths, options, target, problems) if form == "table" else form
             if form == "table":
                 named = replace(options, round=None) if options.round == BY_DATE else options
-                batch = read(paths, named, target, problems)
+                batch = read_tables(paths, named, target, problems)
             else:
                 runs = _read_logs(LOG_FORMATS[form], paths, terms, options, problems, progress)
                 runs = with_models(runs, options)

@@ -7,14 +7,13 @@ from benchpub.importers.formats import LOG_FORMATS
 from benchpub.importers.merge.batch import Options
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.importers.recognising import formats_among
-from benchpub.reading import limits
-from benchpub.reading.tables import FORMATS
+from benchpub.reading.tables import tables_in
 from benchpub.study.problems import Place, Problems
 
 
 def format_of_tables(paths: Sequence[Path], options: Options, target: TargetStudy, problems: Problems) -> str:
     """Return the format of files that were given as tables: `table`, unless a known tool wrote them all."""
-    files = [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
+    files = [file for path in paths for file in (tables_in(path) if path.is_dir() else [path])]
     # A study that has read a file as a table goes on doing so, or it would get the same runs twice.
     unmapped = [
         file for file in files if options.table.get("mapping", file.stem) not in target.config.mappings
@@ -32,8 +31,3 @@ def format_of_tables(paths: Sequence[Path], options: Options, target: TargetStud
             problems.note("import-format", place, f"This is {noun}, and is imported as such.")
     problems.raise_errors()
     return next(iter(found), "table")
-
-
-def _files_in(folder: Path) -> list[Path]:
-    files = map(Path, limits.list_folder(folder, folder.as_posix()))
-    return [file for file in files if file.suffix.lower() in FORMATS and file.name[0] not in ".~"]

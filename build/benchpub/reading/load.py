@@ -86,12 +86,13 @@ def source_of_sheets(
 
 
 def _file_identities(root: Path) -> dict[str, int]:
-    """Tell data/'s entries from any that take their place."""
+    """Return the inode of each entry in data/, which changes when an import replaces the file."""
     entries = limits.list_folder(root / "data", "data") if (root / "data").is_dir() else []
     return {entry.name: entry.inode() for entry in entries}
 
 
 def require_runs(source: StudySource, problems: Problems) -> None:
+    """Raise if the study has no runs, with an error of its own unless the runs table already has one."""
     runs = source.sanitised.tables["runs"]
     if not runs.data.num_rows:
         if not any(problem.severity == "error" and problem.place.file == runs.file for problem in problems):

@@ -1,8 +1,6 @@
 """Finds a study's tables and reads them into typed `Table`s."""
 
-import difflib
-import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -15,19 +13,17 @@ import pyarrow as pa
 from benchpub.reading import limits
 from benchpub.reading.cells.reader import CellReader
 from benchpub.reading.cells.spelling import folded
-from benchpub.reading.cells.units import currency_of, same_unit
 from benchpub.reading.download import as_before_export
 from benchpub.reading.evidence_table import is_authors_own
 from benchpub.reading.formats.comments import NO_IMPORTED_IDS, ImportedIds
-from benchpub.reading.formats.header_keys import header_key, header_words
 from benchpub.reading.formats.sheet import Sheet, TableHints, as_arrow
 from benchpub.reading.summary_rows import RunColumns, without_summary_rows
+from benchpub.reading.table_headers import check_absent, column_finder, match_headers
 from benchpub.reading.wording import quoted
 from benchpub.study.encoded import EncodedColumn
 from benchpub.study.loaded import Table
 from benchpub.study.problems import Place, Problems, StudyError
-from benchpub.study.rows import COST
-from benchpub.study.tables import ARROW_TYPES, INPUT_TABLES, ColumnSpec, TableSpec
+from benchpub.study.tables import ARROW_TYPES, INPUT_TABLES, TableSpec
 from benchpub.study.values import ColumnKind
 
 FORMATS = {
@@ -41,6 +37,7 @@ FORMATS = {
     ".xlsx": "workbook",
     ".parquet": "parquet",
 }
+"""By suffix, the module NAME in `formats` whose function `read_NAME` reads such a file."""
 _UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
 _GROUPING_COLUMNS = ("experiment", "cohort", "model", "effort", "rubric", "check")
 
@@ -62,6 +59,12 @@ def data_files(root: Path) -> list[Path]:
     """List what lies in a study's data/, which need not exist."""
     folder = root / "data"
     return [Path(entry) for entry in limits.list_folder(folder, "data")] if folder.is_dir() else []
+
+
+def tables_in(folder: Path) -> list[Path]:
+    """List the files in a folder that could be tables, without hidden files and spreadsheets' locks."""
+    paths = map(Path, limits.list_folder(folder, folder.as_posix()))
+    return [path for path in paths if path.suffix.lower() in FORMATS and path.name[0] not in ".~"]
 
 
 def find_table(root: Path, name: str, problems: Problems, *, exported: bool = False) -> Path | None:
@@ -128,10 +131,10 @@ def table_of_sheet(
     sheet: Sheet, spec: TableSpec, problems: Problems, *, units: Collection[str] = (), exported: bool = False
 ) -> TableFile | None:
     """Check and type the cells of a sheet, as `read_table` does for a file."""
-    columns = _match_headers(sheet, spec, units, problems)
+    columns = match_headers(sheet, spec, units, problems)
     dropped = {header: cells for header, cells in sheet.columns.items() if header not in columns}
     table = _typed_table(CellReader(sheet, columns, problems, units, exact_text=exported), spec)
-    if not _check_absent(sheet, spec, columns.values(), dropped, problems):
+    if not check_absent(sheet, spec, columns.values(), dropped, problems):
         return None
     _warn_of_lookalikes(table, problems)
     header = [columns[name].name if name in columns else name for name in (*sheet.columns, *sheet.hidden)]
@@ -139,12 +142,12 @@ def table_of_sheet(
 
 
 def _hints(spec: TableSpec, units: Collection[str] = ()) -> TableHints:
-    column_for = _column_finder(spec, units)
+    column_for = column_finder(spec, units)
     return TableHints(lambda header: column_for(header) is not None, spec.name)
 
 
 def _run_columns(sheet: Sheet, spec: TableSpec) -> RunColumns:
-    headers = {column.name: header for header, column in _match_headers(sheet, spec, (), Problems()).items()}
+    headers = {column.name: header for header, column in match_headers(sheet, spec, (), Problems()).items()}
     required = [header for name, header in headers.items() if spec.columns[name].required]
     return RunColumns(headers.get("model"), headers.get("run"), required)
 
@@ -160,76 +163,6 @@ def _is_in_other_table(run: str, folder: Path, spec: TableSpec) -> bool:
                 if header and sheet.columns[header].distinct.index(run).as_py() >= 0:
                     return True
     return False
-
-
-def _column_finder(spec: TableSpec, units: Collection[str]) -> Callable[[str], ColumnSpec | None]:
-    """Return a function that finds the column which a header names, in any spelling and with any unit."""
-    by_key = {header_key(name): column for name, column in reversed(spec.columns.items())}
-
-    @cache
-    def column_for(header: str) -> ColumnSpec | None:
-        if column := spec.columns.get(header) or by_key.get(header_key(header)):
-            return column
-        name, _, unit = folded(header).removesuffix(")").partition("(")
-        if not (column := by_key.get(header_key(name))) or column.is_measure:
-            return column
-        is_unit = (currency_of(unit) and not re.search(r"\W\w", unit)) or unit in map(folded, units)
-        return column if column.unit == COST and is_unit else None
-
-    return column_for
-
-
-def _match_headers(
-    sheet: Sheet, spec: TableSpec, units: Collection[str], problems: Problems
-) -> dict[str, ColumnSpec]:
-    headers: dict[str, str] = {}
-    column_for = _column_finder(spec, units)
-    for header in sheet.columns:
-        column = column_for(header)
-        if column and (first := headers.setdefault(column.name, header)) != header:
-            message = f"Both {quoted(first)} and {quoted(header)} name the column {column.name}."
-            problems.error("duplicate-header", Place(sheet.file), message, "Rename or remove one.")
-        unit = header.removesuffix(")").partition("(")[2] if column and header != column.name else ""
-        if column and column.is_measure and unit and not same_unit(unit, column.unit):
-            message = (
-                f"This column is in {unit}, but study.yml counts the measure in {column.unit or 'no unit'}."
-            )
-            fix = "Convert the values, or change the measure's `unit`."
-            problems.error("two-units", Place(sheet.file, column=header), message, fix)
-    return {header: spec.columns[name] for name, header in headers.items()}
-
-
-def _check_absent(
-    sheet: Sheet,
-    spec: TableSpec,
-    present: Collection[ColumnSpec],
-    dropped: Collection[str],
-    problems: Problems,
-) -> bool:
-    """Report absent columns that are required or probably misspelt. False if the table is of no use."""
-    absent = spec.columns.keys() - {column.name for column in present}
-    meant = {name: header for header in dropped if (name := _near_miss(header, absent))}
-    missing = [name for name, column in spec.columns.items() if column.required and name in absent]
-    if not sheet.columns:
-        return True
-    for name in missing:
-        fix = f"Did you mean {name} for the header {quoted(meant[name])}?" if name in meant else None
-        problems.error(
-            "missing-column", Place(sheet.file, column=name), "This required column is missing.", fix
-        )
-    for name, header in meant.items():
-        if name not in missing:
-            place = Place(sheet.file, column=header)
-            problems.warn(
-                "near-miss", place, "This column is unknown, and is not read.", f"Did you mean {name}?"
-            )
-    return not missing
-
-
-def _near_miss(header: str, names: Collection[str]) -> str | None:
-    words = header_words(header)
-    close = difflib.get_close_matches("_".join(words), sorted(names), n=1, cutoff=0.75)
-    return next((name for name in (*close, *words[:1], *words[-1:]) if name in names), None)
 
 
 def _typed_table(reader: CellReader, spec: TableSpec) -> Table:

@@ -1,4 +1,4 @@
-"""The schema of data/study.yml."""
+"""Defines the schema of data/study.yml."""
 
 import datetime as dt
 import re
@@ -132,6 +132,11 @@ class StudyConfig(Model):
     @property
     def doi_url(self) -> str | None:
         return self.doi and f"https://doi.org/{self.doi}"
+
+    @property
+    def public_values(self) -> tuple[str, ...]:
+        """What is never redacted, however private it looks."""
+        return (*self.privacy.public, *self.authors)
 
     @property
     def units(self) -> set[str]:

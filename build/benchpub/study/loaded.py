@@ -150,6 +150,8 @@ class VerdictIndex:
 
 @dataclass(frozen=True)
 class Study:
+    """Holds a whole study, which is all that later stages know of the author's files."""
+
     config: StudyConfig
     """With the experiments, cohorts, rubrics, checks and steps that only the tables named."""
     tables: Mapping[TableName, Table]

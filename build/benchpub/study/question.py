@@ -22,7 +22,7 @@ class Question(NamedTuple):
 
 
 class QuestionError(Exception):
-    """The call must say more. The message names the options to pass; the command line exits with 2."""
+    """Asks for more options, and names those to pass. The command line prints it, and exits with 2."""
 
     def __init__(self, *questions: Question | str) -> None:
         self.questions = [Question(each) if isinstance(each, str) else each for each in questions]

@@ -39,6 +39,8 @@ _DECLARED_TYPES: dict[ColumnKind, Any] = {kind: type_ for type_, kind in _KINDS.
 
 @dataclass(frozen=True)
 class ColumnSpec:
+    """Describes one column of a table: its type, its limits and its meaning."""
+
     name: str
     kind: ColumnKind
     annotation: Any
@@ -53,6 +55,8 @@ class ColumnSpec:
 
 @dataclass(frozen=True)
 class TableSpec:
+    """Describes one table: its built-in columns, its key and the columns that a study adds."""
+
     name: str
     row: type[Model]
     key: tuple[str, ...]

@@ -1,14 +1,15 @@
-"""The public id for each name that an import brings: the study's own if it has one, or else a new one."""
+"""Chooses the public id for each imported name: the study's own if it has one, or else a new one."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
+from benchpub.importers.ids.former_ids import FormerIds, SuffixedIds
 from benchpub.importers.ids.naming import Names, one_line
 from benchpub.importers.ids.register import IdRegister
-from benchpub.importers.logs.logged import PrivateTag, numbered, tag
+from benchpub.importers.logs.logged import PrivateTag, numbered
 from benchpub.importers.merge.batch import Batch
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.privacy.text.local_models import MODEL_COLUMNS, numbered_label, public_model
@@ -30,17 +31,11 @@ from benchpub.study.question import QuestionError
 
 FREE_TEXT = ("note", "missing_reason", "label")
 MOST_FILES_NAMED = 10
-_ONCE_PRIVATE = {
-    "host": r"\.(?:local|internal|corp|lan)\b",
-    "email": r"\w@\w",
-    "path": r"(?i)\b(?:home|users)[\\/]",
-    "address": r"\d(?:\.\d+){3}",
-    "GUID": r"-\w{12}\b",
-}
-"""For each kind, the sign by which 0.1.0 redacted names that are public now."""
 
 
 class PublicIds:
+    """Gives each name of one import a public id, and counts what it redacts."""
+
     def __init__(
         self,
         target: TargetStudy,
@@ -49,7 +44,10 @@ class PublicIds:
         problems: Problems,
         settled: Collection[str] = (),
     ) -> None:
-        """`models` gives the place that names each model. The `settled` terms are redacted even there."""
+        """Settle which of the `learnt` terms are private, or ask.
+
+        `models` gives the place that names each model. The `settled` terms are redacted even in those names.
+        """
         self._target, self._problems, self._register = target, problems, IdRegister(target)
         self._held = _held_ids(target)
         public = target.config.privacy.public
@@ -57,23 +55,19 @@ class PublicIds:
         stored = dict.fromkeys(str(row[name]) for name in MODEL_COLUMNS for row in runs if row.get(name))
         self._local = LocalModels(map(one_line, models), public, numbered=False)
         stored_local = LocalModels(stored, public)
-        self._suffixed: defaultdict[str, list[str]] = defaultdict(list)
-        for held in sorted(filter(has_marker, self._held)):
-            self._suffixed[held.rpartition(" ")[2]].append(held)
+        self._suffixed = SuffixedIds(self._held)
         labels = {self._local.renamed(one_line(model)): place for model, place in models.items()}
         cut = target.redactor(()).scrub
         new = {
             label: place
             for label, place in labels.items()
-            if not (self._held and cut(label) in self._held) and not self._suffixed_in_study(label)
+            if not (self._held and cut(label) in self._held) and not self._suffixed.find(label)
         }
         refuse_cut_names(target.root, target.config, new, doubts := Problems())
         # The build learns the owners of the models that the study already has.
         learnt = {*self._local.owners, *learnt} - stored_local.owners
-        place, names = (
-            Place(next(iter(models.values()), Place("data")).file),
-            {*labels, *map(public_model, stored)},
-        )
+        place = Place(next(iter(models.values()), Place("data")).file)
+        names = {*labels, *map(public_model, stored)}
         self._terms = {*settled} | without_model_names(
             target.root, target.config, learnt - {*settled}, names, place, doubts
         )
@@ -83,8 +77,7 @@ class PublicIds:
         self._names = Names(self._redactor.scrub)
         self._taken = {*self._held, *stored_local.names.values(), *(models.keys() - self._local.names)}
         self._held_tags = {word for held in self._held for word in re.findall(r"\b[0-9a-f]{6}\b", held)}
-        # 0.1.0 had no stricter rules for data, so the ids that it stored are spelt without them.
-        self._release_names = Names(target.redactor(self._terms).scrub)
+        self._former = FormerIds(self._held, self._suffixed, target.redactor(self._terms))
         self._public: dict[str, str] = {}
         self._labels: dict[str, str] = {}
         self._redactions: Counter[tuple[Place, str]] = Counter()
@@ -103,7 +96,7 @@ class PublicIds:
 
     def of_joined(self, name: str, *, may_be_held_bare: bool) -> str:
         """Return the public id for a table's run, whose name may be joined from its other ids."""
-        if name in self._held or name in self._public or self._suffixed_in_study(name):
+        if name in self._held or name in self._public or self._suffixed.find(name):
             return self.of(name)
         joined = "".join(self._public.get(part, part) for part in re.split(r"( / | #\d+$)", name))
         return self.of(joined, may_be_held_bare=may_be_held_bare)
@@ -114,17 +107,7 @@ class PublicIds:
         That is done only where the study already has some of the table's `runs`.
         """
         bare = [held for held in self._held if has_marker(held) and not self._register.has(held)]
-        if not bare:
-            return
-        terms = Terms(read_terms(self._target.root))
-        new = [name for name in names if name not in self._held]
-        suspects = {kind: set(filter(re.compile(sign).search, new)) for kind, sign in _ONCE_PRIVATE.items()}
-        suspects[""] = {name for name in new if any(terms.spans(name))}
-        kept = {}
-        for held in sorted(set(bare) - set(map(self._release_names.clean, new))):
-            likely = set.intersection(*(suspects.get(kind, set()) for kind in MARKER.findall(held)))
-            if len(fitting := [name for name in likely if could_hide(held, name)]) == 1:
-                kept[fitting[0]] = held
+        kept = self._former.hidden_by(bare, names, Terms(read_terms(self._target.root))) if bare else {}
         if any(run in kept or run in self._held for run in runs):
             self._public |= kept
 
@@ -133,7 +116,7 @@ class PublicIds:
         return texts_with_identifiers(names, self._redactor) | {
             name
             for name in names
-            if self._local.renamed(name) != name or name in self._public or self._suffixed_in_study(name)
+            if self._local.renamed(name) != name or name in self._public or self._suffixed.find(name)
         }
 
     def of_run(self, parts: Iterable[str | None]) -> str:
@@ -147,7 +130,7 @@ class PublicIds:
     def held_run(self, parts: Iterable[str | None]) -> str | None:
         """Return the id that 0.1.0 gave a run, with a hash or a name that is private now, if it is stored."""
         names = [part for part in parts if part]
-        spelt = (id_slug("-".join(map(spell, names))) for spell in (self._as_once_imported, str))
+        spelt = (id_slug("-".join(map(spell, names))) for spell in (self._former.as_imported, str))
         return next((earlier for earlier in spelt if earlier in self._held), None)
 
     def of_checks(self, checks: Iterable[str], held: Collection[str]) -> dict[str, str]:
@@ -202,10 +185,10 @@ class PublicIds:
         if whole in self._held:
             return whole
         if label == whole:
-            return self._suffixed_in_study(name) or whole or label
+            return self._suffixed.find(name) or whole or label
         if number := self._register.find(label, whole):
             return numbered_label(label, number)
-        if held := self._suffixed_in_study(name) or (may_be_held_bare and self._bare_in_study(name)):
+        if held := self._suffixed.find(name) or (may_be_held_bare and self._former.bare(name)):
             if not self._register.has(held):
                 self._register.add(held, whole, lambda _: True, keyed=True)
             # That id may fit a second name too, which is then a new one.
@@ -216,23 +199,6 @@ class PublicIds:
         )
         self._taken.add(numbered_label(label, number))
         return numbered_label(label, number)
-
-    def _suffixed_in_study(self, name: str) -> str | None:
-        """Return the id that 0.1.0 stored for a name: redacted, and followed by four digits of its hash."""
-        held = self._suffixed.get(tag(name)[:4], ()) if self._suffixed else ()
-        return next((each for each in held if could_hide(each[:-5], one_line(name))), None)
-
-    def _bare_in_study(self, name: str) -> str | None:
-        """Return the id that 0.1.0 stored for a name that no other in its table resembled: only redacted."""
-        redacted = self._release_names.clean(name)
-        return redacted if redacted in self._held and has_marker(redacted) else None
-
-    def _as_once_imported(self, name: str) -> str:
-        return (
-            name
-            if name in self._held
-            else self._suffixed_in_study(name) or self._release_names.distinct(name)
-        )
 
     def _of_tag(self, name: PrivateTag, purpose: str) -> str:
         """Keep a hash that the study holds, or that is only of what is published or random. Number others."""
@@ -262,6 +228,7 @@ def _numbered_tag(name: PrivateTag, number: int) -> str:
 
 
 def _held_ids(target: TargetStudy) -> set[str]:
+    """Return every id that the study already holds."""
     cells = (cell for stored in target.tables.values() for row in stored.rows for cell in row.items())
     held = {value for column, value in cells if isinstance(value, str) and column not in FREE_TEXT}
     rubrics = (rubric for experiment in target.config.experiments for rubric in experiment.rubrics)

@@ -1,4 +1,4 @@
-"""The order in which a study first met each private name, so that a number can stand for the name.
+"""Records the order in which a study met each private name, so that a number can stand for the name.
 
 A hash in a site would let any reader confirm a guess, and a number does not. To give a name the same number
 in a later import, study.yml keeps a digest of it under `privacy`, which is never published. As study.yml is
@@ -21,6 +21,8 @@ _LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 
 class IdRegister:
+    """Numbers the private names that share a public label, the same way in every import."""
+
     def __init__(self, target: TargetStudy) -> None:
         self._target = target
         privacy = target.config.privacy

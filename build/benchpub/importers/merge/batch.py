@@ -1,4 +1,4 @@
-"""What an import brings to a study."""
+"""Defines the options of an import, and the batch of rows and declarations that it brings."""
 
 import shlex
 from collections.abc import Mapping, Sequence, Set
@@ -29,7 +29,7 @@ class FailedOutput(NamedTuple):
 
 @dataclass(frozen=True)
 class Options:
-    """What the caller supplies where a file lacks it."""
+    """Holds what the caller supplies where a file lacks it."""
 
     model: str | None = None
     experiment: str | None = None
@@ -56,6 +56,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Batch:
+    """Holds all that one import brings to a study."""
+
     rows: Mapping[TableName, Sequence[Row]]
     experiments: Sequence[Experiment] = ()
     """Merged by id with the study's, as are their rubrics, cohorts and rounds. `unit` is the costs' own."""

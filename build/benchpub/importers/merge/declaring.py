@@ -1,4 +1,4 @@
-"""Adding an import's declarations to study.yml, around the author's own keys and comments."""
+"""Adds an import's declarations to study.yml, around the author's own keys and comments."""
 
 import io
 import re
@@ -169,7 +169,7 @@ def _declare_experiments(document: Node, target: TargetStudy, batch: Batch) -> N
 
 
 def _entry(entries: MutableSequence[Node], wanted: Mapping[str, Any]) -> Node:
-    """The entry with the wanted id, added if it is missing."""
+    """Return the entry with the wanted id, which is first added if it is missing."""
     for entry in entries:
         if str(entry["id"]) == wanted["id"]:
             return entry
@@ -182,6 +182,7 @@ def _entry(entries: MutableSequence[Node], wanted: Mapping[str, Any]) -> Node:
 
 
 def _rank(entry: Mapping[str, Any]) -> tuple[int, str] | None:
+    """Return a key that sorts imported entries by most tasks first, or None for the author's own."""
     match = TASK_SET.search(str(entry["id"]))
     return (-int(match[1]), match[0]) if match else None
 
@@ -199,6 +200,7 @@ def _give_titles(document: Node) -> None:
 
 
 def _titles(cohort: str) -> tuple[str, str] | None:
+    """Return an imported cohort's title without and with its task set's digits."""
     if not (match := TASK_SET.search(cohort)) or (match.start() and not match[2]):
         return None
     size = f"{int(match[1]):,} task{'s' * (match[1] != '1')}"
@@ -232,7 +234,7 @@ def _declare_rubrics(node: Node, experiment: Experiment, target: TargetStudy) ->
 
 
 def _pin_cohorts(node: Node, rubrics: list[str], experiment: str, target: TargetStudy) -> None:
-    """A cohort that lists no rubrics has them all. Make it list today's before any is added."""
+    """Make each cohort list today's rubrics before any is added, since one that lists none has them all."""
     runs = [row for row in target.tables["runs"].rows if row["experiment"] == experiment]
     if runs and not rubrics:
         ids = {row["run"] for row in runs}

@@ -26,6 +26,8 @@ from benchpub.study.problems import Place, Problems, StudyError
 
 @dataclass(frozen=True)
 class ImportResult:
+    """Holds the ids of the imported runs, by what happened to each."""
+
     added: Set[object]
     replaced: Set[object]
     unchanged: Set[object]
@@ -120,7 +122,7 @@ def _amended(run: Cells, batch: Batch, stored: StoredTable) -> Cells:
 
 
 def _with_cohorts_named(target: TargetStudy, runs: list[Cells]) -> list[Cells]:
-    """Runs that name no cohort are in the only declared one, but would leave it once any run names one."""
+    """Write out the cohort of runs that name none, which they would leave once any other run names one."""
     before = {row["experiment"] for row in target.tables["runs"].rows if row["cohort"]}
     naming = {run["experiment"] for run in runs if run.get("cohort")} - before
     implied = {

@@ -1,4 +1,4 @@
-"""One of a study's tables on disk, and the CSV that it becomes with further rows."""
+"""Reads one of a study's tables for an import, and writes it again as CSV with further rows."""
 
 import csv
 import io
@@ -27,6 +27,8 @@ Cells = dict[str, str]
 
 @dataclass(frozen=True)
 class StoredTable:
+    """Holds one of a study's tables as its file has it. A table without a file has only a spec."""
+
     spec: TableSpec
     path: Path | None = None
     table: Table | None = None
@@ -79,7 +81,7 @@ class StoredTable:
 
     @cached_property
     def _fillers(self) -> list[Cells]:
-        """Of the ways to write a default, in full or as an empty cell, those that give back the file."""
+        """The ways to write a default, in full or as an empty cell, that reproduce the file exactly."""
         ways = [self.spec.defaults, {}]
         written = self.path and self.path.read_bytes().replace(b"\r\n", b"\n")
         return [way for way in ways if written in (None, self._render(self.cells, way))]
@@ -90,7 +92,7 @@ class StoredTable:
         return bool(self._fillers)
 
     def merged(self, new: Sequence[Row], without: Set[object]) -> list[Cells]:
-        """New rows come last. A table in order of run stays so, and shows no order of imports."""
+        """Add the new rows at the end, or by run if the table is sorted so, and drop the runs `without`."""
         kept = [cells for cells in self.cells if cells["run"] not in without]
         added = sorted((as_cells(row, self.spec) for row in new), key=lambda cells: cells["run"])
         runs = [cells["run"] for cells in kept]
@@ -150,7 +152,7 @@ def read_stored(root: Path, name: TableName, config: StudyConfig, problems: Prob
 
 
 def as_cells(row: Row, spec: TableSpec) -> Cells:
-    """The values that differ from their column's default, as text."""
+    """Write as text the values that differ from their column's default."""
     defaults = spec.defaults
     return {
         name: value if type(value) is str else cell_text(value)

@@ -1,4 +1,4 @@
-"""The study that an import writes into, as it stands before the import."""
+"""Opens the study that an import writes into."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,15 +19,15 @@ from benchpub.study.values import TableName
 
 @dataclass(frozen=True)
 class TargetStudy:
+    """Holds the study that an import writes into, as it stands before the import."""
+
     root: Path
     config: StudyConfig
     tables: Mapping[TableName, StoredTable]
     history: Mapping[str, ImportedRun] = field(default_factory=dict)
 
     def redactor(self, learnt: Iterable[str]) -> Redactor:
-        return Redactor(
-            {*read_terms(self.root), *learnt}, (*self.config.privacy.public, *self.config.authors)
-        )
+        return Redactor({*read_terms(self.root), *learnt}, self.config.public_values)
 
 
 @contextmanager

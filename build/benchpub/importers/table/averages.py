@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.columns import Numbers, SheetColumns
 from benchpub.reading.cells.units import time_unit_of_header
 
@@ -25,14 +25,14 @@ class Average(NamedTuple):
 
 def find_averages(columns: SheetColumns, numeric: Sequence[str]) -> dict[str, Average]:
     """Give the parts of each column that is named like an average and follows from other columns."""
-    results = [header for header in numeric if not (usual.names_cost(header) or time_unit_of_header(header))][
-        :_MOST_COLUMNS
-    ]
+    results = [
+        header for header in numeric if not (meaning.names_cost(header) or time_unit_of_header(header))
+    ][:_MOST_COLUMNS]
     named = [
         header
         for header in results
-        if (usual.says(header, "overall") or usual.is_overall(header) or _may_be_sum(header, results))
-        and not usual.names_resource(header)
+        if (meaning.says(header, "overall") or meaning.is_overall(header) or _may_be_sum(header, results))
+        and not meaning.names_resource(header)
     ]
     values = {header: columns.numbers(header) for header in results} if named else {}
     found = ((header, _average(header, values)) for header in named)
@@ -41,12 +41,12 @@ def find_averages(columns: SheetColumns, numeric: Sequence[str]) -> dict[str, Av
 
 def _may_be_sum(header: str, headers: Sequence[str]) -> bool:
     # Beside a count of passes, the total is the number of tasks.
-    return "total" in usual.words_of(header) and not any(usual.names_role(h, "passed") for h in headers)
+    return "total" in meaning.words_of(header) and not any(meaning.names_role(h, "passed") for h in headers)
 
 
 def _average(header: str, values: Mapping[str, Numbers]) -> Average | None:
     rows = np.flatnonzero(~np.isnan(values[header]))
-    others = [other for other in values if other != header and not usual.names_rank(other)]
+    others = [other for other in values if other != header and not meaning.names_rank(other)]
     if len(others) < 2 or not len(rows):
         return None
     tried = rows[:: len(rows) // _ROWS_TRIED + 1]

@@ -1,4 +1,4 @@
-"""Gives the inference a view of a sheet's columns as numbers and as groups of rows."""
+"""Shows a sheet's columns as numbers and as groups of rows, for working out what they hold."""
 
 from collections.abc import Collection, Iterable
 
@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.reading.cells.number_column import ANY_MEASURE, parse_cell
 from benchpub.reading.cells.numbers import PLAIN
 from benchpub.reading.cells.reader import CellReader
@@ -26,6 +26,7 @@ _LONGEST_POINT_SCALE = 10
 
 
 def differs_within(cells: EncodedColumn, groups: RowGroups) -> bool:
+    """Tell whether any group of rows has two different cells."""
     return not np.array_equal(cells.codes, cells.codes[groups.firsts].take(groups.of_rows))
 
 
@@ -43,8 +44,10 @@ def are_whole(numbers: Numbers) -> bool:
 
 
 class SheetColumns:
+    """Answers questions about a sheet's columns before their roles are known."""
+
     def __init__(self, sheet: Sheet, as_written: Collection[str] = ()) -> None:
-        """Under the headers `as_written`, a -1 is a value like any other."""
+        """Wrap a sheet. Under the headers `as_written`, a -1 is a value like any other."""
         self.sheet, self.cells, self.count = sheet, sheet.columns, len(sheet.lines)
         self._as_written = as_written
         self._by_cell: dict[str, Numbers] = {}
@@ -102,8 +105,8 @@ class SheetColumns:
         is_written_so = marked[values < 0].all()
         others = values[values >= 0]
         # A score may well be -1, 0 or 1.
-        is_point_scale = not usual.named_direction(header) and 0 in others and are_whole(others)
-        may_be_negative = usual.says(header, "signed") or (
+        is_point_scale = not meaning.named_direction(header) and 0 in others and are_whole(others)
+        may_be_negative = meaning.says(header, "signed") or (
             is_point_scale and others.max() <= _LONGEST_POINT_SCALE
         )
         return (

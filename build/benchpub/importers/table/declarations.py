@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from benchpub.importers.merge.coded import CodedColumn, CodedRows
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.metrics import direction_in
 from benchpub.importers.table.results import ResultColumn, ResultColumns
 from benchpub.importers.table.roles import FACT_ROLES, ColumnRoles
@@ -23,7 +23,7 @@ from benchpub.study.values import TableName
 
 
 def rubric_of(header: str, column: ResultColumn, unit: str | None) -> Rubric:
-    is_unit_unsaid = unit not in (None, "%") and not usual.words_of(str(unit)) <= usual.words_of(header)
+    is_unit_unsaid = unit not in (None, "%") and not meaning.words_of(str(unit)) <= meaning.words_of(header)
     return Rubric(
         id=header,
         title=f"{header} ({unit})" if is_unit_unsaid else None,
@@ -97,7 +97,7 @@ def with_lead(experiment: Experiment, headline: str | None, measures: Sequence[s
     if headline in names:
         return experiment.model_copy(update={"main_measure": headline})
     # A lone score still leads the times and tokens beside it.
-    is_lone = len(experiment.rubrics) == 1 and all(map(usual.names_resource, measures))
+    is_lone = len(experiment.rubrics) == 1 and all(map(meaning.names_resource, measures))
     return experiment if is_lone else experiment.model_copy(update={"side_by_side": True})
 
 
@@ -116,7 +116,7 @@ def with_own_metrics(
                 )
     directions = {
         name: direction_in(plan.roles.get("direction", ""), own.get("direction"))
-        or usual.named_direction(own.get("metric", ""))
+        or meaning.named_direction(own.get("metric", ""))
         for name, own in stated.items()
     }
     given: Direction | None = "lower" if header in plan.lower else "higher" if header in plan.higher else None
@@ -125,7 +125,7 @@ def with_own_metrics(
 
     def rubric_in(name: str, rubric: Rubric) -> Rubric:
         metric, better = stated.get(name, {}).get("metric"), overrides or directions.get(name)
-        if better == "unknown" or (better is None and not usual.names_score(header)):
+        if better == "unknown" or (better is None and not meaning.names_score(header)):
             better = given or ("higher" if header in plan.scores and better is None else "unknown")
         if better == "unknown":
             answers = [("--higher-is-better", header), ("--lower-is-better", header)]

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.columns import Numbers, matching
 from benchpub.importers.table.reshaped import ReshapedTable
 from benchpub.importers.table.roles import ColumnRoles
@@ -29,6 +29,8 @@ _TWO_SUBJECTS = re.compile(r"(?i)\b(and|cost)\b|[&+]")
 
 
 class Directions:
+    """Weighs the evidence on whether higher or lower is better for each column."""
+
     def __init__(self, plan: ColumnRoles, reshaped: ReshapedTable) -> None:
         self._plan, self._reshaped, self._numbers = plan, reshaped, plan.columns.numbers
 
@@ -41,9 +43,9 @@ class Directions:
         if header in self._plan.lower or header in self._plan.higher:
             return "lower" if header in self._plan.lower else "higher"
         # Under the title Error rate, a column named after a benchmark may hold its errors.
-        if usual.names_benchmark(header) and self._by_caption(header) == "lower":
+        if meaning.names_benchmark(header) and self._by_caption(header) == "lower":
             return "unknown"
-        return self._reshaped.metrics.get(header) or usual.named_direction(header)
+        return self._reshaped.metrics.get(header) or meaning.named_direction(header)
 
     def stated(self, header: str) -> Direction | None:
         """Give the direction of a name, or failing that of an average's parts. Nothing is assumed."""
@@ -51,7 +53,7 @@ class Directions:
             return stated
         parts = self._plan.averages[header].parts
         votes = Counter(
-            self._named(part) or ("higher" if usual.names_score(part) else None) for part in parts
+            self._named(part) or ("higher" if meaning.names_score(part) else None) for part in parts
         )
         # One part called Distance, among many unknown ones, does not make an average of errors.
         is_lower = votes["lower"] > votes["higher"] and 2 * votes["lower"] >= votes.total()
@@ -64,16 +66,16 @@ class Directions:
             return self.stated(average) or self._by_caption(average) or "higher"
         if stated in DIRECTED:
             return stated
-        if usual.is_overall(header) and not stated and (captioned := self._by_caption(header)):
+        if meaning.is_overall(header) and not stated and (captioned := self._by_caption(header)):
             return captioned
         if header in plan.scores or header == self._reshaped.measured:
             return "higher"
         if stated or self._reshaped.measured:
             return "unknown"
         # Beside a median or a minimum, a mean is of repeated measurements, which are often times.
-        is_statistic = usual.is_statistic(header) and sum(map(usual.is_statistic, plan.cells)) > 1
+        is_statistic = meaning.is_statistic(header) and sum(map(meaning.is_statistic, plan.cells)) > 1
         is_score = not is_statistic and (
-            usual.names_score(header) or usual.names_role(header, "passed") or header in plan.averages
+            meaning.names_score(header) or meaning.names_role(header, "passed") or header in plan.averages
         )
         if (
             is_score
@@ -104,14 +106,14 @@ class Directions:
             return None
         sheet = self._reshaped.sheet
         for text in (*sheet.captions.get(header, ()), PurePath(sheet.file).stem):
-            may_name_it = not (usual.says(header, "score") or _TWO_SUBJECTS.search(text.replace("_", " ")))
+            may_name_it = not (meaning.says(header, "score") or _TWO_SUBJECTS.search(text.replace("_", " ")))
             if (may_name_it or "better" in text) and (direction := direction_of(text)) in DIRECTED:
                 return direction
         return None
 
     def grows_with_tries(self, header: str) -> bool:
         """Tell whether a column is like `x@1` beside an `x@5` that is never less, as successes are."""
-        if not (own := _TRIES.fullmatch(header)) or usual.says(header, "bad"):
+        if not (own := _TRIES.fullmatch(header)) or meaning.says(header, "bad"):
             return False
         alike = {int(m[2]): m[0] for m in map(_TRIES.fullmatch, self._plan.cells) if m and m[1] == own[1]}
         steps = np.diff([self._numbers(alike[tries]) for tries in sorted(alike)], axis=0)
@@ -129,7 +131,7 @@ class Directions:
 
     @cached_property
     def _ranks(self) -> Numbers | None:
-        found = [header for header in self._plan.cells if usual.names_rank(header)]
+        found = [header for header in self._plan.cells if meaning.names_rank(header)]
         return next((self._numbers(h)[self._rows] for h in found if self._plan.columns.is_numeric(h)), None)
 
     def agreement(self, header: str) -> float:

@@ -11,20 +11,20 @@ from benchpub.importers.merge.batch import Batch, Options
 from benchpub.importers.merge.coded import CodedRows
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.importers.table.answers import with_every_question
-from benchpub.importers.table.headers import find_header, names_role
+from benchpub.importers.table.header_meaning import find_header, names_role
 from benchpub.importers.table.ids import with_public_ids
 from benchpub.importers.table.notes import note_columns, saved_mapping
 from benchpub.importers.table.repetitions import settle_differences
 from benchpub.importers.table.results import ResultFinder
+from benchpub.importers.table.role_finding import recognise_roles
 from benchpub.importers.table.roles import ColumnRoles
 from benchpub.importers.table.rows import make_batch
 from benchpub.importers.table.shapes import reshape
 from benchpub.importers.table.source import TableSource, load_source
 from benchpub.privacy.text.learning import learn_columns, learn_terms
-from benchpub.reading import limits
 from benchpub.reading.formats.sheet import Sheet, as_arrow
 from benchpub.reading.summary_rows import RunColumns, without_summary_rows
-from benchpub.reading.tables import FORMATS
+from benchpub.reading.tables import tables_in
 from benchpub.reading.wording import complaint, quoted
 from benchpub.study.config import CONFIG_FILE, ColumnMapping
 from benchpub.study.encoded import EncodedColumn
@@ -35,6 +35,8 @@ _ADDED_TO_SAVED = ("measures", "withhold", "higher_is_better", "shares", "as_wri
 
 
 class ImportedTable(NamedTuple):
+    """Holds what one table gives, before its ids are made public."""
+
     batch: Batch
     mapping: ColumnMapping
     """With what was recognised."""
@@ -43,13 +45,14 @@ class ImportedTable(NamedTuple):
     withheld: Mapping[str, EncodedColumn]
 
 
-def read(paths: Sequence[Path], options: Options, target: TargetStudy, problems: Problems) -> Batch:
+def read_tables(paths: Sequence[Path], options: Options, target: TargetStudy, problems: Problems) -> Batch:
+    """Read tables, and the tables in folders, into one batch with public ids."""
     files = [file for path in paths for file in (_tables_in(path) if path.is_dir() else [path])]
     return with_every_question(lambda given, found: _read_all(files, given, target, found), options, problems)
 
 
 def _read_all(files: Sequence[Path], options: Options, target: TargetStudy, problems: Problems) -> Batch:
-    tables = [_read_and_keep(file, options, target, problems) for file in dict.fromkeys(files)]
+    tables = [_read_with_saved_mapping(file, options, target, problems) for file in dict.fromkeys(files)]
     batches = [(imported.batch, kept) for imported, kept in tables]
     names = dict.fromkeys(name for batch, _ in batches for name in batch.rows)
     joined = Batch(
@@ -101,16 +104,15 @@ def made_public(
 
 
 def _tables_in(folder: Path) -> list[Path]:
-    paths = map(Path, limits.list_folder(folder, folder.as_posix()))
-    found = [path for path in paths if path.suffix.lower() in FORMATS and path.name[0] not in ".~"]
-    if not found:
+    if not (found := tables_in(folder)):
         raise StudyError.at("import-empty", Place(folder.name), "This folder holds no table.")
     return found
 
 
-def _read_and_keep(
+def _read_with_saved_mapping(
     path: Path, options: Options, target: TargetStudy, problems: Problems
 ) -> tuple[ImportedTable, dict[str, object]]:
+    """Read a table by its mapping in study.yml, if it has one. Also return the mapping to save, by name."""
     given: dict[str, Any] = dict(options.table)
     kept = target.config.mappings
     name = given.pop("mapping", None) or path.stem
@@ -122,7 +124,7 @@ def _read_and_keep(
     # Two files may be two benchmarks, whose scores must not be ranked together.
     options = replace(options, experiment=options.experiment or path.stem)
     try:
-        imported = read_one(path, mapping, options, target, problems, is_saved=name in kept)
+        imported = read_table_file(path, mapping, options, target, problems, is_saved=name in kept)
     except QuestionError as error:
         first, *rest = error.questions
         others = [("--mapping", other) for other in kept if other != name and "mapping" not in options.table]
@@ -133,6 +135,7 @@ def _read_and_keep(
 
 
 def mapping_of(keys: Mapping[str, object]) -> ColumnMapping:
+    """Make a mapping from options, and name the option at fault if that fails."""
     try:
         return ColumnMapping.model_validate(keys)
     except ValidationError as failure:
@@ -141,7 +144,7 @@ def mapping_of(keys: Mapping[str, object]) -> ColumnMapping:
         raise QuestionError(f"--{option}: {complaint(error, error['input'])[0]}") from None
 
 
-def read_one(
+def read_table_file(
     path: Path,
     mapping: ColumnMapping,
     options: Options,
@@ -173,7 +176,7 @@ def _convert(
     sheet = without_summary_rows(source.sheet, columns, mapping.scores.__contains__, problems)
     reshaped = reshape(sheet, mapping, problems)
     plan = ColumnRoles(reshaped, is_saved=is_saved)
-    plan.recognise(options)
+    recognise_roles(plan, options)
     finder = ResultFinder(plan, reshaped)
     settle_differences(plan, finder.headers)
     has_cost = options.cost is not None or bool(plan.headers_of("cost", "run_cost"))

@@ -17,7 +17,7 @@ from benchpub.importers.merge.storable import redacted_batch, report_repeated_ro
 from benchpub.importers.merge.stored import StoredTable
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.importers.table.answers import with_every_question
-from benchpub.importers.table.importing import made_public, mapping_of, read_one
+from benchpub.importers.table.importing import made_public, mapping_of, read_table_file
 from benchpub.reading.config import read_config, validated_settings
 from benchpub.reading.formats.sheet import Sheet, make_sheet
 from benchpub.reading.load import StudySource, source_of_sheets
@@ -58,7 +58,7 @@ def read_lone_table(path: Path, options: Mapping[str, Any], root: Path, problems
     )
 
     def read(given: Options, found: Problems) -> tuple[Batch, dict[str, Place]]:
-        imported = read_one(path, mapping_of(given.table), given, target, found)
+        imported = read_table_file(path, mapping_of(given.table), given, target, found)
         return made_public(replace(imported.batch, settings=settings), [imported], target, found)
 
     batch, places = with_every_question(read, replace(supplied, table=mapping), problems)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from benchpub.importers.table.columns import SheetColumns, differs_within, substituted
-from benchpub.importers.table.headers import find_header, names_cost, names_role, names_score, says
+from benchpub.importers.table.header_meaning import find_header, names_cost, names_role, names_score, says
 from benchpub.importers.table.reshaped import IDENTIFYING, ReshapedTable, header_for, identifying
 from benchpub.reading import limits
 from benchpub.reading.cells.units import currency_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.reshaped import NAMES, VALUES, ReshapedTable
 from benchpub.importers.table.results import ResultColumns
 from benchpub.importers.table.roles import ColumnRoles
@@ -62,7 +62,9 @@ def saved_mapping(
         h for h, column in results.columns.items() if h == results.headline and column.is_score
     ]
     ways = {
-        h: column.better for h, column in results.columns.items() if column.better != usual.named_direction(h)
+        h: column.better
+        for h, column in results.columns.items()
+        if column.better != meaning.named_direction(h)
     }
     update = {
         "scores": scores,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.columns import matching, substituted
 from benchpub.reading.cells.spelling import MISSING, folded
 from benchpub.reading.formats.sheet import Sheet
@@ -19,7 +19,7 @@ def with_pairs_split(sheet: Sheet) -> Sheet:
     columns, captions = {}, dict(sheet.captions)
     for header, cells in sheet.columns.items():
         names = _names(header)
-        are_new_results = names and all(usual.names_measure(n) and n not in sheet.columns for n in names)
+        are_new_results = names and all(meaning.names_measure(n) and n not in sheet.columns for n in names)
         if not (are_new_results and _holds_pairs(cells)):
             columns[header] = cells
             continue
@@ -32,7 +32,7 @@ def with_pairs_split(sheet: Sheet) -> Sheet:
 def _names(header: str) -> tuple[str, ...]:
     """Name the two halves, unless the header allows the second to be the top of the first one's scale."""
     if not (match := _TWO_NAMES.fullmatch(header)):
-        is_metric = usual.named_direction(header) in ("higher", "lower") and not usual.names_rate(header)
+        is_metric = meaning.named_direction(header) in ("higher", "lower") and not meaning.names_rate(header)
         return (f"{header} (first)", f"{header} (second)") if is_metric else ()
     before, first, second, after = match.groups()
     if first == second or re.search(r"(?i)max|total|possible|available", second + after):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from benchpub.importers.merge.dated_rounds import rounds_by_date
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.columns import are_whole, differs_within
 from benchpub.importers.table.reshaped import HEADINGS
 from benchpub.importers.table.roles import ROLES, ColumnRoles, column_answer
@@ -37,7 +37,7 @@ def settle_differences(plan: ColumnRoles, results: Collection[str]) -> None:
     if "date" in plan.roles and "round" not in plan.settled and not plan.is_saved:
         _ask_if_rounds(plan)
     if "check" in plan.roles and "trial" not in plan.settled and _has_repeated_checks(plan):
-        plan.choose("trial", plan.free(lambda header: usual.says(header, "seed"))[:1])
+        plan.choose("trial", plan.free(lambda header: meaning.says(header, "seed"))[:1])
 
 
 def _find_tag(plan: ColumnRoles) -> None:
@@ -69,7 +69,7 @@ def _differing(plan: ColumnRoles, results: Collection[str]) -> str | None:
     return min(
         found,
         key=lambda h: (
-            not usual.names_role(h, "setting"),
+            not meaning.names_role(h, "setting"),
             not _is_named(h),
             plan.columns.is_numeric(h),
             plan.columns.levels(h),
@@ -79,20 +79,24 @@ def _differing(plan: ColumnRoles, results: Collection[str]) -> str | None:
 
 
 def _is_named(header: str) -> bool:
-    is_role = usual.names_role(header, "size") or usual.names_role(header, "setting")
-    return is_role or usual.says(header, "setting", "limit", "task") or is_condition(header)
+    is_role = meaning.names_role(header, "size") or meaning.names_role(header, "setting")
+    return is_role or meaning.says(header, "setting", "limit", "task") or is_condition(header)
 
 
 def _only_labels_rows(plan: ColumnRoles, header: str) -> bool:
     """Tell whether a column holds seeds, ids, notes, times or people, none of which is a condition."""
-    if _is_named(header) and not usual.says(header, "seed"):
+    if _is_named(header) and not meaning.says(header, "seed"):
         return False
-    is_row_number = usual.names_role(header, "row") or usual.names_rank(header)
-    is_remark = usual.says(" ".join(header_words(header)[-1:]), "remark") and not usual.says(header, "model")
-    if is_row_number or is_remark or usual.says(header, "seed", "error"):
+    is_row_number = meaning.names_role(header, "row") or meaning.names_rank(header)
+    is_remark = meaning.says(" ".join(header_words(header)[-1:]), "remark") and not meaning.says(
+        header, "model"
+    )
+    if is_row_number or is_remark or meaning.says(header, "seed", "error"):
         return True
     tried = plan.cells[header].first_values(_VALUES_TRIED)
-    is_id = usual.says(header, "id") and not usual.says(header, "model") and len(tried.unique()) == len(tried)
+    is_id = (
+        meaning.says(header, "id") and not meaning.says(header, "model") and len(tried.unique()) == len(tried)
+    )
     return (
         is_id
         or not pc.match_substring_regex(tried, _ID_OR_MOMENT).false_count
@@ -115,30 +119,30 @@ def _may_be_condition(plan: ColumnRoles, header: str) -> bool:
         return True
     sizes = np.bincount(columns.groups([*_keys(plan), header])[0])
     # Where a seed tells the rows apart, a condition is one whose every value was run equally often.
-    seeds = plan.free(lambda other: usual.says(other, "seed"))
+    seeds = plan.free(lambda other: meaning.says(other, "seed"))
     if seeds and len(columns.groups([*_keys(plan), *seeds])[1]) == columns.count:
         return bool(sizes.min() == sizes.max() > 1)
     # People choose round numbers, and measure others.
     numbers = columns.numbers(header)
     is_round = are_whole(numbers) or all(float(f"{n:.2g}") == n for n in numbers[~np.isnan(numbers)].tolist())
-    return not usual.says(header, "tally") and (is_round or 2 * levels <= columns.count)
+    return not meaning.says(header, "tally") and (is_round or 2 * levels <= columns.count)
 
 
 def _settle(plan: ColumnRoles, header: str, results: Collection[str]) -> bool:
     """Give a column the use that its name leaves no doubt about. Return whether it has one."""
-    is_limit = usual.says(header, "limit") and plan.columns.is_numeric(header)
-    if is_limit or usual.names_role(header, "setting"):
+    is_limit = meaning.says(header, "limit") and plan.columns.is_numeric(header)
+    if is_limit or meaning.names_role(header, "setting"):
         plan.setting.append(header)
-    elif usual.names_role(header, "horizon"):
+    elif meaning.names_role(header, "horizon"):
         plan.choose("cohort", [header])
     elif (
-        usual.names_role(header, "category")
+        meaning.names_role(header, "category")
         and "passed" in plan.roles
         and not results
         and "cost" not in plan.roles
     ):
         plan.choose("category", [header])
-    elif usual.names_role(header, "category") or usual.names_role(header, "competition"):
+    elif meaning.names_role(header, "category") or meaning.names_role(header, "competition"):
         plan.choose("experiment", [header])
     return header in plan.used
 
@@ -152,12 +156,16 @@ def _ask(plan: ColumnRoles, header: str, results: Collection[str]) -> None:
     )
     is_task = (
         header == HEADINGS
-        or usual.says(header, "task")
-        or (is_crossed and not usual.says(header, "setting", "limit") and not plan.columns.is_numeric(header))
+        or meaning.says(header, "task")
+        or (
+            is_crossed
+            and not meaning.says(header, "setting", "limit")
+            and not plan.columns.is_numeric(header)
+        )
     )
     answers = [*apart, *setting] if is_task else [*setting, *apart]
     if "round" not in plan.settled:
-        answers.insert(0 if usual.says(header, "period") else len(answers), column_answer("round", header))
+        answers.insert(0 if meaning.says(header, "period") else len(answers), column_answer("round", header))
     if plan.columns.is_numeric(header):
         has_results = results or plan.given or plan.headers_of("cost", "passed", "check")
         answers.insert(len(answers) if has_results or _is_named(header) else 0, ("--measure", header))
@@ -171,7 +179,9 @@ def _ask(plan: ColumnRoles, header: str, results: Collection[str]) -> None:
 
 def _ask_about_headings(plan: ColumnRoles) -> None:
     headings = plan.cells[HEADINGS].distinct.to_pylist()
-    if plan.columns.levels(HEADINGS) > 1 and not any(usual.says(heading, "grouping") for heading in headings):
+    if plan.columns.levels(HEADINGS) > 1 and not any(
+        meaning.says(heading, "grouping") for heading in headings
+    ):
         question = f"Rows stand under headings such as {quoted(headings[0])}. Are those ranked apart?"
         raise QuestionError(ask(question, [*_apart(plan, HEADINGS), ("--withhold", HEADINGS)]))
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from benchpub.importers.table.columns import SheetColumns
-from benchpub.importers.table.headers import find_header, names_role
+from benchpub.importers.table.header_meaning import find_header, names_role
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.study.config import ColumnMapping
 from benchpub.study.loaded import Indices
@@ -16,6 +16,8 @@ IDENTIFYING = ("run", "experiment", "cohort", "round", "model", "effort", "agent
 
 @dataclass(frozen=True)
 class ReshapedTable:
+    """Holds a table with a row for each run or each check, and how it came to that shape."""
+
     sheet: Sheet
     mapping: ColumnMapping
     """With the roles that reshaping gave to its new columns."""

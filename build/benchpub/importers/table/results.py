@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.directions import DIRECTED, Directions
 from benchpub.importers.table.reshaped import ReshapedTable
 from benchpub.importers.table.roles import ColumnRoles
@@ -40,13 +40,15 @@ class ResultColumns:
 
 
 class ResultFinder:
+    """Picks the results among the columns that have no other role."""
+
     def __init__(self, plan: ColumnRoles, reshaped: ReshapedTable) -> None:
         self._plan, self._reshaped, self._directions = plan, reshaped, Directions(plan, reshaped)
         self._averages = plan.averages
         self._chose_scores = bool(plan.scores) or "score" in plan.settled or "check" in plan.roles
         # A later file may lack a column that its saved mapping lists.
         patterns = [each for each in plan.mapping.measures if not plan.is_saved or "*" in each]
-        matched = usual.find_headers(patterns, plan.cells, [*plan.given, *plan.numeric()])
+        matched = meaning.find_headers(patterns, plan.cells, [*plan.given, *plan.numeric()])
         wanted = {*plan.given, *matched, *plan.free(self._is_recognised)} - plan.withheld
         found = list(dict.fromkeys([*plan.scores, *(header for header in plan.cells if header in wanted)]))
         self._errors = {h for columns in find_errors(plan, found).values() for h in columns.values()}
@@ -61,26 +63,26 @@ class ResultFinder:
 
     def _is_recognised(self, header: str) -> bool:
         plan = self._plan
-        if plan.columns.has_no_number(header) or usual.is_chosen(header):
+        if plan.columns.has_no_number(header) or meaning.is_chosen(header):
             return False
         if plan.is_saved:
-            return not (self._chose_scores or plan.given) and usual.names_score(header)
-        if self._chose_scores and not usual.names_resource(header):
+            return not (self._chose_scores or plan.given) and meaning.names_score(header)
+        if self._chose_scores and not meaning.names_resource(header):
             return False
         is_part = any(header in (name, *average.parts) for name, average in self._averages.items())
         is_metric = header in self._reshaped.metrics and (
             self._reshaped.metrics[header] or self._reshaped.holds_scores
         )
-        if is_part or is_metric or usual.names_score(header) or self._directions.grows_with_tries(header):
-            return is_part or not usual.says(header, "about", "error")
+        if is_part or is_metric or meaning.names_score(header) or self._directions.grows_with_tries(header):
+            return is_part or not meaning.says(header, "about", "error")
         # Beside a rate, a count of passes or errors only explains it.
-        if usual.names_role(header, "passed") or usual.says(header, "tally"):
+        if meaning.names_role(header, "passed") or meaning.says(header, "tally"):
             return (
-                not plan.free(usual.names_score)
+                not plan.free(meaning.names_score)
                 and "passed" not in plan.roles
                 and plan.columns.is_numeric(header)
             )
-        return usual.names_measure(header) and plan.columns.is_numeric(header)
+        return meaning.names_measure(header) and plan.columns.is_numeric(header)
 
     def decide(self, *, has_cost: bool, lists: Sequence[str]) -> ResultColumns:
         """Find the headline and the directions, or ask. `lists` are where else records could be."""
@@ -108,7 +110,7 @@ class ResultFinder:
         )
 
     def _is_score(self, header: str) -> bool:
-        is_spent = usual.names_resource(header) and not self._directions.average_over(header)
+        is_spent = meaning.names_resource(header) and not self._directions.average_over(header)
         return self._directions.of(header) in DIRECTED and not is_spent
 
     def _stated_headline(self) -> str | None:
@@ -118,7 +120,7 @@ class ResultFinder:
         open_to_it = [header for header in self.found if header not in self._plan.measures]
         named = self._named_overall(open_to_it)
         unknown = self._unknown.headers if self._directions.has_many_rows and not self._plan.is_saved else []
-        scores = [header for header in open_to_it if not usual.names_resource(header)]
+        scores = [header for header in open_to_it if not meaning.names_resource(header)]
         ranked = [h for h in (*(scores or open_to_it), *unknown) if self._directions.is_ranked_by(h)]
         if not ranked or (named and abs(self._directions.agreement(named)) >= _ROUGHLY):
             return named
@@ -129,30 +131,30 @@ class ResultFinder:
     def _named_overall(self, headers: Sequence[str]) -> str | None:
         if (metric := self._reshaped.measured) and metric in headers:
             return metric
-        scores = [header for header in headers if not usual.names_resource(header)]
+        scores = [header for header in headers if not meaning.names_resource(header)]
         no_parts = [header for header in scores if not self._directions.average_over(header)]
-        bare = list(filter(usual.is_overall, no_parts))
-        overall = [header for header in scores if "overall" in usual.words_of(header)]
-        averages = [header for header in bare if usual.says(header, "overall")]
+        bare = list(filter(meaning.is_overall, no_parts))
+        overall = [header for header in scores if "overall" in meaning.words_of(header)]
+        averages = [header for header in bare if meaning.says(header, "overall")]
         # One average among others, as Coding average is beside Maths average, is no overall figure.
         leads = [h for h in no_parts if h in self._averages and (h in bare or self._covers_most(h))]
         choices = (leads, averages, bare, overall, list(filter(self._averages_others, scores)))
         return next((found[0] for found in choices if len(found) == 1), None)
 
     def _covers_most(self, header: str) -> bool:
-        others = [other for other in self.found if other != header and not usual.names_resource(other)]
+        others = [other for other in self.found if other != header and not meaning.names_resource(other)]
         return 2 * len(self._averages[header].parts) > len(others)
 
     def _averages_others(self, header: str) -> bool:
         """Tell whether a header is like `Avg. WER` beside `AMI WER` and `Tedlium WER`."""
-        if not usual.says(header, "overall"):
+        if not meaning.says(header, "overall"):
             return False
-        subject = usual.words_of(header) - usual.vocabulary("overall")
-        others = [other for other in self.found if not usual.says(other, "overall")]
-        return sum(subject <= usual.words_of(other) for other in others) > 1
+        subject = meaning.words_of(header) - meaning.vocabulary("overall")
+        others = [other for other in self.found if not meaning.says(other, "overall")]
+        return sum(subject <= meaning.words_of(other) for other in others) > 1
 
     def _only_result(self) -> str | None:
-        results = [header for header in self.found if not usual.names_resource(header)] or self.found
+        results = [header for header in self.found if not meaning.names_resource(header)] or self.found
         directed_by_author = (*self._plan.lower, *self._plan.higher)
         leading = [
             h
@@ -169,8 +171,8 @@ class ResultFinder:
         assumed = self._directions.of(header)
         shown = self._directions.by_rank(header) or self._directions.by_order(header)
         is_contradicted = shown and shown != assumed and not self._plan.is_saved
-        if usual.is_two_sided(header) or assumed == "unknown" or is_contradicted:
-            sounds_bad = usual.is_two_sided(header) or usual.says(header, "bad")
+        if meaning.is_two_sided(header) or assumed == "unknown" or is_contradicted:
+            sounds_bad = meaning.is_two_sided(header) or meaning.says(header, "bad")
             likeliest = shown or self._directions.suggested(header) or ("lower" if sounds_bad else None)
             hint = f" The table puts the {shown[:-2]}est first." if shown else ""
             answers = [

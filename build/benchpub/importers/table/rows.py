@@ -17,7 +17,7 @@ from benchpub.importers.table.declarations import (
     with_lead,
     with_own_metrics,
 )
-from benchpub.importers.table.headers import unit_of
+from benchpub.importers.table.header_meaning import unit_of
 from benchpub.importers.table.repetitions import rounds_of_dates
 from benchpub.importers.table.reshaped import ReshapedTable
 from benchpub.importers.table.results import ResultColumns
@@ -31,7 +31,7 @@ from benchpub.reading.formats.header_keys import header_words
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.grouping import group_rows, repeated_rows
 from benchpub.reading.wording import quoted
-from benchpub.study.config import StudyConfig, is_condition
+from benchpub.study.config import NO_UNIT, StudyConfig, is_condition
 from benchpub.study.encoded import Codes
 from benchpub.study.experiment import DEFAULT_RUBRIC, Rubric
 from benchpub.study.measures import MeasureSpec
@@ -227,7 +227,7 @@ def _unit(
     if options.unit or not header:
         return options.unit
     unit = unit_of(header, typed[header].unit)
-    if unit is None or unit.startswith("cost units"):
+    if unit is None or unit.startswith(NO_UNIT):
         message = "The table does not say what its costs are counted in."
         problems.note("table-unit", Place(sheet.file, column=header), message, "--unit names it.")
     return unit

@@ -44,7 +44,10 @@ def find_runs(
     options: Options,
     problems: Problems,
 ) -> TableRuns:
-    """`setting` has the further columns that tell runs apart, and `measures` those that a check can have."""
+    """Group the rows into runs.
+
+    `setting` has the further columns that tell runs apart, and `measures` those that a check can have.
+    """
     count = len(reshaped.sheet.lines)
     columns = _with_supplied(values, count, options)
     naming = [

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benchpub.importers.merge.coded import CodedColumn, CodedRows
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.declarations import rubric_of
 from benchpub.importers.table.results import ResultColumn, ResultColumns
 from benchpub.importers.table.roles import ColumnRoles
@@ -58,7 +58,7 @@ def _by_category(counts: Totals, categories: CodedColumn) -> dict[Rubric, Totals
     def rubric_id(name: str | None) -> str:
         return (
             name
-            if name and not usual.is_overall(name) and name.casefold() not in ("all", "total")
+            if name and not meaning.is_overall(name) and name.casefold() not in ("all", "total")
             else OVERALL
         )
 
@@ -83,7 +83,7 @@ def _totals(header: str, typed: Mapping[str, TypedColumn], plan: ColumnRoles, *,
         )
 
     scales, tasks = beside(scale_header(header)), beside(plan.roles.get("tasks"))
-    if header == plan.roles.get("passed") or (usual.names_role(header, "passed") and any(scales.values)):
+    if header == plan.roles.get("passed") or (meaning.names_role(header, "passed") and any(scales.values)):
         given = CodedColumn.combined(lambda scale, count: _whole(scale or count), scales, tasks)
         return Totals({"passed": values, "tasks": given}, is_scored)
     top = plan.mapping.max_score or _scale(header, typed[header])
@@ -91,7 +91,7 @@ def _totals(header: str, typed: Mapping[str, TypedColumn], plan: ColumnRoles, *,
         lambda scale, most: scale or most or top, scales, beside(plan.roles.get("max_points"))
     )
     # With several scores, the count of tasks may be any one's.
-    may_count = is_alone and usual.names_rate(header) and any(tasks.values)
+    may_count = is_alone and meaning.names_rate(header) and any(tasks.values)
     # Scores over different numbers of tasks are ranked apart.
     tasks_differ = len(tasks.known()) > 1
     if not (may_count or tasks_differ):
@@ -112,16 +112,16 @@ def _totals(header: str, typed: Mapping[str, TypedColumn], plan: ColumnRoles, *,
 
 def _scale(header: str, column: TypedColumn) -> Decimal | None:
     """Return the top of the scale, where the header, a per cent sign or a rate's range shows it."""
-    if top := usual.scale_of(header):
+    if top := meaning.scale_of(header):
         return Decimal(top)
     least, most = pc.min_max(column.by_cell).as_py().values()
     if least is None or least < 0 or most > 100:
         return None
     says_percent = "%" in header or "percent" in header.lower()
-    if column.unit == "%" or (most > 1 and (says_percent or usual.names_rate(header))):
+    if column.unit == "%" or (most > 1 and (says_percent or meaning.names_rate(header))):
         return Decimal(100)
     # A spreadsheet stores 85% as 0.85, so small values under a per cent header could be either.
-    return Decimal(1) if usual.names_rate(header) and not says_percent else None
+    return Decimal(1) if meaning.names_rate(header) and not says_percent else None
 
 
 def _passes(rate: Decimal, top: Decimal, tasks: Decimal) -> int | None:

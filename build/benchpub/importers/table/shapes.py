@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchpub.importers.table.headers import find_header, find_headers, names_role, names_score
+from benchpub.importers.table.header_meaning import find_header, find_headers, names_role, names_score
 from benchpub.importers.table.metrics import with_metrics, with_units
 from benchpub.importers.table.reshaped import HEADINGS, NAMES, VALUES, ReshapedTable, identifying
 from benchpub.reading import limits

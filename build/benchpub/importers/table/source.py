@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from benchpub.importers.merge.batch import Row
-from benchpub.importers.table.headers import is_known, names_role
+from benchpub.importers.table.header_meaning import is_known, names_role
 from benchpub.importers.table.pairs import with_pairs_split
 from benchpub.reading.cells.marks import bare_names
 from benchpub.reading.cells.number_column import parse_cell

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from benchpub.importers.merge.coded import CodedColumn
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.columns import substituted
 from benchpub.importers.table.roles import ColumnRoles
 from benchpub.reading.cells.number_column import parse_cell
@@ -31,12 +31,12 @@ def find_errors(plan: ColumnRoles, results: Sequence[str]) -> dict[str, dict[Err
         return {}
     open_to_it = {*plan.measures, *(() if plan.is_saved else plan.free())}
     kinds = {header: kind for header in plan.cells if header in open_to_it and (kind := _kind(header))}
-    by_words = {usual.words_of(header): header for header in results if header not in kinds}
+    by_words = {meaning.words_of(header): header for header in results if header not in kinds}
     found: dict[str, dict[ErrorKind, str]] = {}
     before = None
     for header in plan.cells:
         if header not in kinds:
-            before = header if header in results else before if usual.says(header, "error") else None
+            before = header if header in results else before if meaning.says(header, "error") else None
             continue
         # Without its result's name, it belongs to the column that it follows. Ends are checked below.
         may_follow = not _subject(header) or kinds[header] in ("low", "high")
@@ -46,21 +46,21 @@ def find_errors(plan: ColumnRoles, results: Sequence[str]) -> dict[str, dict[Err
 
 
 def _kind(header: str) -> ErrorKind | None:
-    words = usual.words_of(header)
+    words = meaning.words_of(header)
     if "better" in words:
         return None
     if words & {"standard", "std"} and words & {"error", "err"}:
         return "stderr"
     is_interval = words & {"ci", "ci95", "interval", "moe"} or header.strip() in ("±", "+/-")
-    return next((kind for kind in _KINDS if usual.says(header, kind)), "interval" if is_interval else None)
+    return next((kind for kind in _KINDS if meaning.says(header, kind)), "interval" if is_interval else None)
 
 
 def _subject(header: str) -> frozenset[str]:
     """Return the words of a header that name its result, such as `acc` in `acc_stderr`."""
     about = {"95", "ci95", "bound", "confidence", "err", "error"}.union(
-        *map(usual.vocabulary, ("error", *_KINDS))
+        *map(meaning.vocabulary, ("error", *_KINDS))
     )
-    return usual.words_of(header) - about
+    return meaning.words_of(header) - about
 
 
 def _fitting(plan: ColumnRoles, result: str, columns: Mapping[ErrorKind, str]) -> dict[ErrorKind, str]:
@@ -102,7 +102,7 @@ def read_errors(
 
     # After a ±, the header alone tells a standard error or a deviation from half an interval.
     margin_is_stderr = _kind(header) == "stderr"
-    margin_is_interval = not (margin_is_stderr or usual.words_of(header) & {"sd", "std", "stdev"})
+    margin_is_interval = not (margin_is_stderr or meaning.words_of(header) & {"sd", "std", "stdev"})
 
     def errors(*cells: float | None) -> tuple[Decimal | None, ...]:
         value, margin, low, high, stderr = (None if cell is None else decimal_of(cell) for cell in cells)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from benchpub.importers.table import headers as usual
+from benchpub.importers.table import header_meaning as meaning
 from benchpub.importers.table.columns import are_whole, differs_within
 from benchpub.importers.table.directions import DIRECTED, Directions
 from benchpub.importers.table.reshaped import NAMES
@@ -20,10 +20,12 @@ _LISTED = 3
 
 
 class UnknownColumns:
+    """Finds the numeric columns that nothing explains, and asks whether they are results."""
+
     def __init__(
         self, plan: ColumnRoles, directions: Directions, found: Sequence[str], errors: set[str]
     ) -> None:
-        """`found` has the results that are known, and `errors` the columns of their uncertainty."""
+        """Take the results that are already `found`, and the columns of their `errors`."""
         self._plan, self._directions, self._numbers = plan, directions, plan.columns.numbers
         self._found, self._errors = found, errors
 
@@ -40,21 +42,23 @@ class UnknownColumns:
             header
             for header in plan.numeric()
             if header not in known
-            and not usual.is_chosen(header)
-            and (usual.is_statistic(header) or not usual.says(header, *kinds) or self._is_sort_key(header))
-            and not (usual.names_rank(header) or usual.is_known(header))
-            and not (is_condition(header) or usual.says(header, "setting") or header.startswith("(column"))
+            and not meaning.is_chosen(header)
+            and (
+                meaning.is_statistic(header) or not meaning.says(header, *kinds) or self._is_sort_key(header)
+            )
+            and not (meaning.names_rank(header) or meaning.is_known(header))
+            and not (is_condition(header) or meaning.says(header, "setting") or header.startswith("(column"))
             and (may_be_constant or differs_within(plan.cells[header], rankings))
         ]
 
     def _is_sort_key(self, header: str) -> bool:
         """Tell whether the table is sorted by a bare `Ratio` or `Gain`, with no known result to be about."""
-        is_bare = usual.words_of(header) <= usual.vocabulary("about") and not usual.names_rank(header)
+        is_bare = meaning.words_of(header) <= meaning.vocabulary("about") and not meaning.names_rank(header)
         return is_bare and not self._found and bool(self._directions.by_order(header))
 
     def ask(self, headline: str | None) -> None:
         """Ask, unless the columns are unlike the table's known scores."""
-        scores = [header for header in self._found if not usual.names_resource(header)]
+        scores = [header for header in self._found if not meaning.names_resource(header)]
         if not (unknown := [header for header in self.headers if header not in self._found]):
             return
         scales = {self._scale(header) for header in ([headline] if headline else scores)}

@@ -32,6 +32,8 @@ ANY_MEASURE = ColumnSpec("measure", "number", Number, "An imported measure.", un
 
 
 class NumberCell(NamedTuple):
+    """Holds a cell's number and, if it has them, the two ends of its uncertainty."""
+
     value: NumberParts
     kind: Kind | None = None
     ends: tuple[NumberParts, ...] = ()
@@ -67,6 +69,8 @@ def parse_cell(text: str) -> NumberCell | None:
 
 
 class NumberColumn:
+    """Works out a column's unit from all its distinct cells, and spells each in plain digits."""
+
     def __init__(
         self, distinct: pa.Array, header: str, column: ColumnSpec, cost_units: Collection[str]
     ) -> None:

@@ -32,10 +32,12 @@ _PLAIN_MOMENT = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,6})?Z?$"
 
 @dataclass(frozen=True)
 class TypedColumn:
-    """Holds a value for each distinct cell as written, then one for an empty cell, and each row's choice."""
+    """Holds a column's typed values, once for each distinct cell as it was written."""
 
     by_cell: pa.Array
+    """The value of each distinct cell, and last that of an empty one."""
     codes: Codes
+    """For each row, its position in `by_cell`."""
     places: Indices | None = None
     """The decimal places written in each distinct cell."""
     unit: str | None = None
@@ -69,7 +71,7 @@ class CellReader:
         exact_text: bool = False,
         uncertain: Collection[str] = (),
     ) -> None:
-        """`columns` gives the meaning of each header to read; `units` are the study's cost units.
+        """Prepare to read the headers in `columns`. `units` are the study's cost units.
 
         Under the `uncertain` headers, a cell may give an error or an interval beside its value.
         """

@@ -21,7 +21,7 @@ from benchpub.reading.documents import read_text
 from benchpub.reading.formats.comments import is_comment, split_comments
 from benchpub.reading.formats.header_keys import header_key
 from benchpub.reading.formats.header_rows import read_header
-from benchpub.reading.formats.layout import TOP_ROWS, find_header, is_footnote, without_footer
+from benchpub.reading.formats.layout import TOP_ROWS, find_header_row, is_footnote, without_footer
 from benchpub.reading.formats.sheet import Sheet, TableHints, make_sheet
 from benchpub.study.encoded import EncodedColumn
 from benchpub.study.loaded import Indices
@@ -61,7 +61,7 @@ def _find_layout(text: str, file: str, hints: TableHints) -> tuple[str, list[_Ro
     layouts = {}
     for separator in SEPARATORS:
         if top := _top_rows(text[:_TOP_CHARACTERS], separator, file):
-            index, known = find_header([row.fields for row in top], hints)
+            index, known = find_header_row([row.fields for row in top], hints)
             index = _live_header(top, index)
             width = len(top[index].fields)
             alike = Counter(len(row.fields) for row in top)[width] if width > 1 else 0

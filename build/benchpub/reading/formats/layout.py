@@ -14,7 +14,7 @@ _NOTE = re.compile(r"(?i)[*†‡#¹²³]|(sources?|notes?|(last )?updated|gener
 _SENTENCE_WORDS = 4
 
 
-def find_header(top: Sequence[Sequence[str]], hints: TableHints) -> tuple[int, int]:
+def find_header_row(top: Sequence[Sequence[str]], hints: TableHints) -> tuple[int, int]:
     """Return which of a table's top rows is the header, and how many of its cells are recognised."""
     widths = [sum(bool(cell.strip()) for cell in row) for row in top]
     if not any(widths):

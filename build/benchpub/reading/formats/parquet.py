@@ -51,7 +51,7 @@ def _with_dictionary(metadata: pq.FileMetaData) -> list[str]:
     ]
     delta = {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
     packed = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
-    # Nor for a nested column in several row groups.
+    # Arrow cannot keep a nested column packed across several row groups either.
     return sorted(path for path in packed - delta if "." not in path or metadata.num_row_groups == 1)
 
 

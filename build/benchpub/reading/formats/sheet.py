@@ -29,6 +29,8 @@ class TableHints:
 
 @dataclass(frozen=True)
 class Sheet:
+    """Holds a table's cells as text, with the line on which each row stands."""
+
     file: str
     columns: Mapping[str, EncodedColumn]
     """By header: text without surrounding spaces, null where empty, nested values as JSON."""

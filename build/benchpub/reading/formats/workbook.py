@@ -28,7 +28,7 @@ from benchpub.reading.formats import workbook_xml
 from benchpub.reading.formats.comments import numbered_places
 from benchpub.reading.formats.header_keys import header_key
 from benchpub.reading.formats.header_rows import read_header
-from benchpub.reading.formats.layout import TOP_ROWS, find_header, without_footer
+from benchpub.reading.formats.layout import TOP_ROWS, find_header_row, without_footer
 from benchpub.reading.formats.sheet import Sheet, TableHints, make_sheet
 from benchpub.reading.wording import quoted
 from benchpub.study.problems import Place, Problems, StudyError
@@ -70,7 +70,7 @@ class _Worksheet:
     def header(self, rows: Sequence[Sequence[str]], hints: TableHints) -> tuple[int, int]:
         """Return the header's row and how many of its cells are recognised, or -1 where nothing is shown."""
         top = self.top(rows)
-        index, known = find_header(list(top.values()), hints)
+        index, known = find_header_row(list(top.values()), hints)
         return (list(top)[index], known) if any(chain.from_iterable(top.values())) else (0, -1)
 
 

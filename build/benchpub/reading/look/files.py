@@ -18,6 +18,8 @@ from benchpub.study.problems import Place, Problem, Problems, StudyError
 
 
 class LookFiles:
+    """Collects the files of the look that pass inspection."""
+
     def __init__(self, root: Path, inspector: Inspector) -> None:
         self._root, self._inspector, self._problems = root, inspector, inspector.report.problems
         self.published: dict[str, StudyFile] = {}

@@ -16,6 +16,8 @@ _PLACE = Place(LOOK_FILE, key="nav")
 
 @dataclass
 class NavReader:
+    """Turns `nav` into menu entries, and leaves out with a warning those that lead nowhere."""
+
     pages: Collection[str]
     redactor: Redactor
     names: PublicNames

@@ -51,6 +51,8 @@ def _check_location(root: Path, source: str, place: Place) -> None:
 
 
 class FileUses:
+    """Collects the files that the study refers to, with what it asks of each."""
+
     def __init__(self, root: Path, problems: Problems, *, exported: bool) -> None:
         self._root, self._problems, self._exported = root, problems, exported
         self.uses: dict[str, FileUse] = {}

@@ -74,7 +74,7 @@ def without_model_names(
 
     Any term but a known maker or a plain word may be a person's name, so the author must choose.
     """
-    kept = _within(learnt, models, (*config.privacy.public, *config.authors))
+    kept = _within(learnt, models, config.public_values)
     # The author has asked for listed terms to be redacted, and an account may be named after a model.
     settled = set(map(term_key, (*read_terms(root), *models))) if kept else set()
     if any(term_key(term) not in settled and _may_be_private(term) for term in kept):
@@ -99,7 +99,7 @@ def refuse_cut_names(
     """Ask about a model whose name holds a term that an earlier import learnt, and has redacted elsewhere."""
     if not (learnt := read_learnt_terms(root)):
         return
-    redactor = Redactor(learnt, (*config.privacy.public, *config.authors))
+    redactor = Redactor(learnt, config.public_values)
     for model, place in models.items():
         if {finding.kind for finding in redactor.find(model)} == {TERM}:
             message = "A model's name holds a private term that an earlier import learnt."

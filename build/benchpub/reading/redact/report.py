@@ -49,6 +49,8 @@ def note_redactions(redactions: Iterable[Redaction], problems: Problems, fix: st
 
 
 class PrivacyReport:
+    """Collects the entries of the private report, and reports problems without their values."""
+
     def __init__(self, problems: Problems) -> None:
         self.problems = problems
         self._entries: list[ReportEntry] = []

@@ -38,6 +38,8 @@ NAMED_COLUMNS = 20
 
 @dataclass(frozen=True)
 class Sanitised:
+    """Holds all of a study that may be published, and the private files to keep beside it."""
+
     config: StudyConfig
     tables: Mapping[TableName, Table]
     pages: Sequence[SourcePage]
@@ -67,6 +69,7 @@ def sanitise(
     dropped: Mapping[TableName, pa.Table],
     problems: Problems,
 ) -> Sanitised:
+    """Redact the config, tables, pages and files. The `dropped` columns serve only to learn private terms."""
     report = PrivacyReport(Problems())
     terms = private_terms.read_terms(root)
     private_terms.require_terms(root, config, report.problems)
@@ -79,7 +82,7 @@ def sanitise(
     )
     learnt = _sparing_models(root, config, tables.get("runs"), local.owners | learnt, report)
     config = _with_names_only(config, report)
-    redactor = Redactor({*terms, *learnt}, (*config.privacy.public, *config.authors))
+    redactor = Redactor({*terms, *learnt}, config.public_values)
 
     files = FileUses(root, report.problems, exported=config.exported)
     scrubber = Scrubber(redactor, Terms(terms), report, ids)
@@ -110,7 +113,7 @@ def _sparing_models(
 def _with_names_only(config: StudyConfig, report: PrivacyReport) -> StudyConfig:
     """Remove addresses from the authors' credits, which make only their names public."""
     if all(re.fullmatch(r"(?:[^\W\d_]|[ ,'-]|\. )+", author) for author in config.authors):
-        return config  # Which saves setting up a second matcher.
+        return config  # Plain names need no second matcher, which is slow to set up.
     shapes = Redactor(public=config.privacy.public)
     for at, author in enumerate(config.authors):
         report.redacted(Place(CONFIG_FILE, key=f"authors[{at}]"), shapes.find(author))

@@ -1,11 +1,9 @@
 """Strips identifiers from the tables and from study.yml, so that ids still match and none merge."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
 from itertools import chain, count, filterfalse
-from typing import NamedTuple, TypeVar, cast, get_args
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,31 +11,18 @@ import pyarrow.compute as pc
 
 from benchpub.privacy.text.redactor import Finding, Redactor
 from benchpub.privacy.text.terms import Terms
+from benchpub.reading.redact.config_texts import ID_SPACES, map_texts
 from benchpub.reading.redact.model_names import LOCAL_MODEL, LocalModels
 from benchpub.reading.redact.report import PrivacyReport
 from benchpub.study.config import CONFIG_FILE, StudyConfig
 from benchpub.study.loaded import Table
-from benchpub.study.measures import MeasureSpec
 from benchpub.study.problems import Place
 from benchpub.study.tables import INPUT_TABLES, input_specs
-from benchpub.study.values import Id, Model, TableName, Text
+from benchpub.study.values import Id, TableName, Text
 
-Value = TypeVar("Value")
-
-# Ids that may be confused share a space. These are the fields that are not named after theirs.
-_SPACES = {
-    "repeats": "run",
-    "order": "run",
-    "prices": "model",
-    "models": "model",
-    "main_measure": "rubric",
-    "parts": "rubric",
-    "covers": "amendment",
-}
 _KEPT_AS_WRITTEN = {"url": "The site's address", "doi": "The DOI", "column": "The column's name"}
 # A suite may have hundreds of tests that differ only in a term, and nobody could rename them all.
 _NEVER_REFUSED = ("check", "subcase")
-_NOT_TEXT = ("file", "reference", "privacy", "mappings", "authors", "setting", "columns")
 _SCREENED_TOGETHER = 64
 
 
@@ -45,29 +30,31 @@ class TextColumn(NamedTuple):
     table: TableName
     name: str
     space: str | None
-    """None for free text."""
+    """The kind of id that it holds, such as run or model. Free text has None."""
     values: pa.Array
     """Each distinct value once."""
 
 
 def text_columns(config: StudyConfig, tables: Mapping[TableName, Table]) -> Iterator[TextColumn]:
+    """Yield each column that holds text of the author's, and not only words from a fixed list."""
     specs = input_specs(config)
     for table_name, table in tables.items():
         for name, column in specs[table_name].columns.items():
             is_id = column.annotation == Id or (table_name == "runs" and name in config.setting)
             if column.annotation in (Id, Text) and table.has(name):
-                space = _SPACES.get(name, name) if is_id else None
+                space = ID_SPACES.get(name, name) if is_id else None
                 yield TextColumn(table_name, name, space, table.encoded(name).distinct)
 
 
 def ids_by_space(config: StudyConfig, columns: Iterable[TextColumn]) -> list[tuple[str, pa.Array]]:
+    """List the ids in study.yml and in the tables, each array of them with its space."""
     declared: defaultdict[str | None, list[str]] = defaultdict(list)
 
     def note(text: str, space: str | None, _key: str) -> str:
         declared[space].append(text)
         return text
 
-    _map_config(config, note)
+    map_texts(config, note)
     ids = [(space, pa.array(names, pa.string())) for space, names in declared.items() if space]
     return ids + [(column.space, column.values) for column in columns if column.space]
 
@@ -88,7 +75,7 @@ def with_public_models(
     for column in text_columns(config, tables):
         changing = [text for text in column.values.to_pylist() if local.renamed(text) != text]
         clean[column.table] = _rewritten(clean[column.table], column.name, changing, renamed)
-    return _map_config(config, lambda text, _, key: renamed(text, Place(CONFIG_FILE, key=key))), clean
+    return map_texts(config, lambda text, _, key: renamed(text, Place(CONFIG_FILE, key=key))), clean
 
 
 def _rewritten(table: Table, name: str, texts: list[str], change: Callable[[str, Place, int], str]) -> Table:
@@ -105,55 +92,6 @@ def _rewritten(table: Table, name: str, texts: list[str], change: Callable[[str,
         for text, row, times in zip(texts, firsts.tolist(), counts.tolist(), strict=False)
     ]
     return table.with_column(name, pc.coalesce(pa.array(changed, pa.string()).take(which), cells))
-
-
-def _map_config(
-    value: Value, change: Callable[[str, str | None, str], str], key: str = "", space: str | None = None
-) -> Value:
-    """Pass each text of the author's through `change`, with its space of ids and its key."""
-    new: object = value
-    if isinstance(value, str):
-        new = change(value, space, key)
-    elif isinstance(value, tuple):
-        new = tuple(_map_config(each, change, f"{key}[{at}]", space) for at, each in enumerate(value))
-    elif isinstance(value, dict):
-        new = {
-            change(name, space, key): _map_config(each, change, key, space) for name, each in value.items()
-        }
-    elif isinstance(value, Model):
-        fields = (
-            (name, space) for name, space in _text_fields(type(value)) if name in value.model_fields_set
-        )
-        update = {
-            name: _map_config(getattr(value, name), change, f"{key}.{name}".lstrip("."), space)
-            for name, space in fields
-        }
-        if any(update[name] != getattr(value, name) for name in update):
-            new = value.model_copy(update=update)
-    return cast(Value, new)
-
-
-@cache
-def _text_fields(model: type[Model]) -> list[tuple[str, str | None]]:
-    fields: list[tuple[str, str | None]] = []
-    for name, field in model.model_fields.items():
-        parts = list(_parts(field.rebuild_annotation()))
-        if name in _NOT_TEXT and (model is StudyConfig or name != "setting"):
-            continue
-        if (model, name) in ((StudyConfig, "tags"), (MeasureSpec, "id")):
-            fields.append((name, "column"))
-        elif Id in parts or name in ("url", "doi"):
-            own = model.__name__.lower() if name == "id" else re.sub("s$", "", name)
-            fields.append((name, _SPACES.get(name, own)))
-        elif Text in parts or any(isinstance(part, type) and issubclass(part, Model) for part in parts):
-            fields.append((name, None))
-    return fields
-
-
-def _parts(annotation: object) -> Iterator[object]:
-    yield annotation
-    for argument in get_args(annotation):
-        yield from _parts(argument)
 
 
 def texts_with_identifiers(texts: Iterable[str], redactor: Redactor) -> set[str]:
@@ -183,6 +121,8 @@ def redacted_ids(ids: pa.Array, redactor: Redactor) -> dict[str, str]:
 
 
 class Scrubber:
+    """Redacts a study's texts, and gives an id the same public form wherever it stands."""
+
     def __init__(
         self, redactor: Redactor, listed: Terms, report: PrivacyReport, ids: Iterable[tuple[str, pa.Array]]
     ) -> None:
@@ -214,7 +154,7 @@ class Scrubber:
         def change(text: str, space: str | None, key: str) -> str:
             return self._text(text, space, Place(CONFIG_FILE, key=key)) if self._redactor.find(text) else text
 
-        return _map_config(config, change)
+        return map_texts(config, change)
 
     def column(self, table: Table, column: TextColumn) -> Table:
         private = list(self._redactor.find_among(column.values))

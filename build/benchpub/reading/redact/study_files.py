@@ -37,6 +37,8 @@ ICO_MAGIC = b"\0\0\1\0"
 
 
 class Inspector:
+    """Checks files for private values. The text in images is read last, for all of them together."""
+
     def __init__(
         self, root: Path, signoffs: Iterable[SignOff], redactor: Redactor, report: PrivacyReport
     ) -> None:

@@ -61,9 +61,9 @@ def add_terms(root: Path, terms: Iterable[str]) -> None:
     wanted = _terms(" ".join(term.replace(",", " ").split()).lstrip("# ") for term in terms)
     if new := sorted(set(wanted) - set(_terms(text.splitlines()))):
         lines = "".join(f"{line}\n" for line in [*text.splitlines(), *new])
-        builder = root / f"{TERMS_FILE}.new"
-        builder.write_text(lines, encoding="utf-8", errors="replace")
-        builder.replace((root / TERMS_FILE).resolve())
+        draft = root / f"{TERMS_FILE}.new"
+        draft.write_text(lines, encoding="utf-8", errors="replace")
+        draft.replace((root / TERMS_FILE).resolve())
         with (root / LEARNT_FILE).open("a", encoding="utf-8", errors="replace") as learnt:
             learnt.writelines(f"{term}\n" for term in new if term not in known)
     if has_own_terms(root):

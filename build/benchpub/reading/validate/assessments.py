@@ -30,6 +30,8 @@ class RowPosition(NamedTuple):
 
 
 class UnknownReferenceError(Exception):
+    """Signals that a row names a rubric, step or check that its experiment lacks."""
+
     def __init__(
         self, column: str, message: str, advice: str, name: str = "", known: Iterable[str] = ()
     ) -> None:
@@ -70,6 +72,8 @@ def _with_checks(rubric: Rubric, names: Iterable[str]) -> Rubric:
 
 @dataclass(frozen=True)
 class ReferenceResolver:
+    """Looks up what rows refer to within one experiment."""
+
     experiment: Experiment
 
     @cached_property

@@ -106,14 +106,15 @@ def _completed(config: StudyConfig, references: list[RowReference]) -> StudyConf
 def _assessed(
     name: TableName, detail: DetailTable, resolvers: Mapping[str, ReferenceResolver], problems: Problems
 ) -> tuple[Table, VerdictIndex]:
+    """Sort verdicts or totals by run, rubric, assessment, step and check, and fill in their rubrics."""
     table, targets = detail.table, _targets(detail, resolvers, problems)
     rubric, step, check, waived = (column.take(detail.reference_of_row) for column in targets.T)
     if name == "verdicts":
         _check_waivers(table, (rubric >= 0) & (waived == 0), problems)
     is_final = positions_in(table, "assessment", ["first", "final"])
-    card = combined_key([detail.runs, rubric, is_final, step], len(check))
+    assessment = combined_key([detail.runs, rubric, is_final, step], len(check))
     key = INPUT_TABLES[name].key
-    within = [ranks(table, column) for column in key[key.index("step") + 2 :]]
+    within = [ranks(table, column) for column in key if column in ("trial", "attempt", "subcase")]
     rubrics = [
         resolvers[reference.experiment].experiment.rubrics[position].id if position >= 0 else None
         for reference, position in zip(detail.references, targets[:, 0].tolist(), strict=True)
@@ -122,10 +123,10 @@ def _assessed(
     if has_faults := None in rubrics:
         # A row at fault is a duplicate of no other.
         check = np.where(rubric < 0, np.arange(len(check)), check)
-    order = canonical_order(table, [card, check, *within], key, problems)
+    order = canonical_order(table, [assessment, check, *within], key, problems)
     if has_faults:
         order = order[rubric[order] >= 0]
-    starts = np.flatnonzero(starts_of(card[order]))
+    starts = np.flatnonzero(starts_of(assessment[order]))
     return table.take(order), VerdictIndex(starts, check[order].astype(np.int64))
 
 
@@ -172,6 +173,7 @@ def _check_waivers(verdicts: Table, unwaived: NDArray[np.bool_], problems: Probl
 
 
 def _sequenced(detail: DetailTable, resolvers: Mapping[str, ReferenceResolver], problems: Problems) -> Table:
+    """Sort readings, turns or evidence by run and `seq`, and check the steps that they name."""
     faults: dict[int, UnknownReferenceError] = {}
     for number, reference in enumerate(detail.references):
         resolver = resolvers[reference.experiment]

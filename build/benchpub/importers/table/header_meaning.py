@@ -10,6 +10,7 @@ from benchpub.reading.directions import direction_of, names_file
 from benchpub.reading.formats.header_keys import header_key, header_words
 from benchpub.reading.limits import MAX_COLUMNS
 from benchpub.reading.wording import quoted
+from benchpub.study.config import NO_UNIT
 from benchpub.study.measures import Direction
 from benchpub.study.problems import did_you_mean
 from benchpub.study.question import QuestionError
@@ -184,7 +185,7 @@ def unit_of(header: str, beside: str | None) -> str | None:
     unit = unit or next((word for word in words if word in ("credits", "tokens")), None)
     per = re.split(r"\bper\b", " ".join(header_words(header.replace("/", " per "))), maxsplit=1)[1:]
     basis = " ".join(word for word in header_words("".join(per)) if not currency_of(word) and word != unit)
-    return f"{unit or 'cost units'} per {basis}" if basis else unit
+    return f"{unit or NO_UNIT} per {basis}" if basis else unit
 
 
 def scale_of(header: str) -> int | None:
