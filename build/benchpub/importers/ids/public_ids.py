@@ -113,7 +113,7 @@ class PublicIds:
 
     def private_among(self, names: Collection[str]) -> set[str]:
         """Return the names whose id may differ from them."""
-        return texts_with_identifiers(names, self._redactor) | {
+        return set(texts_with_identifiers(names, self._redactor)) | {
             name
             for name in names
             if self._local.renamed(name) != name or name in self._public or self._suffixed.find(name)

@@ -25,7 +25,7 @@ def redacted_batch(target: TargetStudy, batch: Batch) -> Batch:
         return stored if (stored := redactor.scrub(text)) in held else redactor.for_data.scrub(text)
 
     def clean_rows(rows: CodedRows) -> CodedRows:
-        private = texts_with_identifiers(rows.every_text(), redactor.for_data)
+        private = set(texts_with_identifiers(rows.every_text(), redactor.for_data))
         return rows.with_texts(lambda _, text: scrub(text) if text in private else text) if private else rows
 
     def clean(value: Any) -> Any:

@@ -94,20 +94,21 @@ def _rewritten(table: Table, name: str, texts: list[str], change: Callable[[str,
     return table.with_column(name, pc.coalesce(pa.array(changed, pa.string()).take(which), cells))
 
 
-def texts_with_identifiers(texts: Iterable[str], redactor: Redactor) -> set[str]:
-    """Select the texts in which the redactor finds something, in far less time than asking about each."""
-    listed, found = list(texts), set[str]()
+def texts_with_identifiers(texts: Iterable[str], redactor: Redactor) -> list[str]:
+    """Select the distinct texts in which the redactor finds something, screening many at a time."""
+    listed = list(dict.fromkeys(texts))
+    found: list[str] = []
     for start in range(0, len(listed), _SCREENED_TOGETHER):
         some = listed[start : start + _SCREENED_TOGETHER]
         if redactor.screen.next_candidate("\n".join(some).encode(errors="surrogatepass")) is not None:
-            found.update(filter(redactor.find, some))
+            found += filter(redactor.find, some)
     return found
 
 
 def redacted_ids(ids: pa.Array, redactor: Redactor) -> dict[str, str]:
     """Return the public form of each id that holds an identifier. Forms that read alike are numbered."""
     alike: defaultdict[str, list[str]] = defaultdict(list)
-    for name in sorted(redactor.find_among(ids)):
+    for name in sorted(texts_with_identifiers(ids.drop_null().to_pylist(), redactor)):
         alike[redactor.scrub(name)].append(name)
     # An import may have redacted an id already, and no other may turn into that one.
     taken = set(ids.filter(pc.match_substring(ids, "[redacted")).to_pylist()) if alike else set()
@@ -157,7 +158,7 @@ class Scrubber:
         return map_texts(config, change)
 
     def column(self, table: Table, column: TextColumn) -> Table:
-        private = list(self._redactor.find_among(column.values))
+        private = texts_with_identifiers(column.values.to_pylist(), self._redactor)
         return _rewritten(
             table,
             column.name,
