@@ -29,6 +29,8 @@ from benchpub.study.problems import Place, Problems, StudyError
 
 SEPARATORS = ",;\t|"
 _TOP_CHARACTERS = 1_000_000
+_BLOCK_BYTES = 4 << 20
+"""Each block lists its own distinct cells, which must then be merged, so blocks are large."""
 _ROWS_COMPARED = 1000
 _NUMBER = "0"
 
@@ -107,7 +109,7 @@ def _regular(body: str, separator: str, header: _Row) -> tuple[list[EncodedColum
     with suppress(pa.ArrowInvalid):
         table = pyarrow.csv.read_csv(
             pa.py_buffer(body.encode()),
-            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
