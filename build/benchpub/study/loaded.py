@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from benchpub.hashing import Digest
 from benchpub.study.config import StudyConfig
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.experiment import Amendment, Protocol
 from benchpub.study.problems import Place
 from benchpub.study.values import TableName
@@ -49,11 +51,32 @@ class Table:
     def has(self, column: str) -> bool:
         return bool(self.data[column].null_count < self.data.num_rows)
 
+    def encoded(self, column: str) -> EncodedColumn:
+        """Return a column by its distinct values. Those are found only once."""
+        if column not in self._encoded:
+            self._encoded[column] = EncodedColumn.of(self.data[column])
+        return self._encoded[column]
+
+    def with_encoded(self, columns: Mapping[str, EncodedColumn]) -> "Table":
+        """Return the table with the encoded forms of some of its columns, where the caller has them."""
+        table = replace(self)
+        table._encoded.update(columns)
+        return table
+
+    @cached_property
+    def _encoded(self) -> dict[str, EncodedColumn]:
+        # This is no field, so that a table with other data never inherits it.
+        return {}
+
     def take(self, rows: Indices) -> "Table":
-        if np.array_equal(rows, np.arange(self.data.num_rows)):
+        if len(rows) == self.data.num_rows and (rows[1:] > rows[:-1]).all():
             return self
         decimals = {name: places[rows] for name, places in self.decimals.items()}
-        return replace(self, data=self.data.take(rows), lines=self.lines[rows], decimals=decimals)
+        # Most columns are empty throughout, and would each take memory for every row.
+        empty = cache(lambda kind: pa.nulls(len(rows), kind))
+        columns = [empty(c.type) if c.null_count == len(c) else c.take(rows) for c in self.data.columns]
+        data = pa.table(columns, schema=self.data.schema)
+        return replace(self, data=data, lines=self.lines[rows], decimals=decimals)
 
     def with_column(self, name: str, values: pa.Array) -> "Table":
         return replace(self, data=self.data.set_column(self.data.column_names.index(name), name, values))
@@ -127,6 +150,8 @@ class VerdictIndex:
 
 @dataclass(frozen=True)
 class Study:
+    """Holds a whole study, which is all that later stages know of the author's files."""
+
     config: StudyConfig
     """With the experiments, cohorts, rubrics, checks and steps that only the tables named."""
     tables: Mapping[TableName, Table]

@@ -39,6 +39,8 @@ _DECLARED_TYPES: dict[ColumnKind, Any] = {kind: type_ for type_, kind in _KINDS.
 
 @dataclass(frozen=True)
 class ColumnSpec:
+    """Describes one column of a table: its type, its limits and its meaning."""
+
     name: str
     kind: ColumnKind
     annotation: Any
@@ -53,6 +55,8 @@ class ColumnSpec:
 
 @dataclass(frozen=True)
 class TableSpec:
+    """Describes one table: its built-in columns, its key and the columns that a study adds."""
+
     name: str
     row: type[Model]
     key: tuple[str, ...]
@@ -67,6 +71,11 @@ class TableSpec:
     def columns(self) -> dict[str, ColumnSpec]:
         built_in = [_column(name, field) for name, field in self.row.model_fields.items()]
         return {column.name: column for column in (*built_in, *self.declared)}
+
+    @cached_property
+    def defaults(self) -> dict[str, str]:
+        """What an empty cell means, in the columns where it means something."""
+        return {name: column.default for name, column in self.columns.items() if column.default}
 
     @cached_property
     def arrow_schema(self) -> pa.Schema:

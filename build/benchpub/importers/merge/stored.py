@@ -1,4 +1,4 @@
-"""One of a study's tables on disk, and the CSV that it becomes with further rows."""
+"""Reads one of a study's tables for an import, and writes it again as CSV with further rows."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -27,6 +27,8 @@ Cells = dict[str, str]
 
 @dataclass(frozen=True)
 class StoredTable:
+    """Holds one of a study's tables as its file has it. A table without a file has only a spec."""
+
     spec: TableSpec
     path: Path | None = None
     table: Table | None = None
@@ -79,8 +81,8 @@ class StoredTable:
 
     @cached_property
     def _fillers(self) -> list[Cells]:
-        """Of the ways to write a default, in full or as an empty cell, those that give back the file."""
-        ways = [_defaults(self.spec), {}]
+        """The ways to write a default, in full or as an empty cell, that reproduce the file exactly."""
+        ways = [self.spec.defaults, {}]
         written = self.path and self.path.read_bytes().replace(b"\r\n", b"\n")
         return [way for way in ways if written in (None, self._render(self.cells, way))]
 
@@ -90,14 +92,14 @@ class StoredTable:
         return bool(self._fillers)
 
     def merged(self, new: Sequence[Row], without: Set[object]) -> list[Cells]:
-        """New rows come last. A table in order of run stays so, and shows no order of imports."""
+        """Add the new rows at the end, or by run if the table is sorted so, and drop the runs `without`."""
         kept = [cells for cells in self.cells if cells["run"] not in without]
         added = sorted((as_cells(row, self.spec) for row in new), key=lambda cells: cells["run"])
         runs = [cells["run"] for cells in kept]
         return sorted(kept + added, key=lambda cells: cells["run"]) if runs == sorted(runs) else kept + added
 
     def render(self, rows: Sequence[Cells]) -> bytes:
-        return self._render(rows, self._fillers[0] if self._fillers else _defaults(self.spec))
+        return self._render(rows, self._fillers[0] if self._fillers else self.spec.defaults)
 
     def _render(self, rows: Sequence[Cells], filler: Cells) -> bytes:
         used = {name for cells in rows for name in cells} | set(self.header)
@@ -150,15 +152,10 @@ def read_stored(root: Path, name: TableName, config: StudyConfig, problems: Prob
 
 
 def as_cells(row: Row, spec: TableSpec) -> Cells:
-    """The values that differ from their column's default, as text."""
-    defaults = _defaults(spec)
+    """Write as text the values that differ from their column's default."""
+    defaults = spec.defaults
     return {
         name: value if type(value) is str else cell_text(value)
         for name, value in row.items()
         if value is not None and value != defaults.get(name)
     }
-
-
-@cache
-def _defaults(spec: TableSpec) -> Cells:
-    return {name: column.default for name, column in spec.columns.items() if column.default}

@@ -4,9 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from benchpub.reading.cells.spelling import CELLS_REMEMBERED
 
 _MAY_BE_MARKED = (
     r"[*`†‡§¶¹²³⁴-⁹⭐✨\x{1F195}-\x{1F949}]|\]\(|\[\^|<[a-zA-Z]|&#?\w+;|\\(pm|text|mathbf|underline)"
@@ -32,6 +35,8 @@ _MARKUP = [
         (r"\$?\\pm\$?", "±"),
     )
 ]
+_MARKUP_SIGN = re.compile(r"[\[<*`\\]")
+"""Every pattern above needs one of these."""
 _ENTITY = re.compile(r"&#?\w+;")
 _NOTE = r"[†‡§¶]|\[\^\w+\]|<sup>[^<>±]{0,20}</sup>"
 _NUMBER_NOTE = re.compile(rf"^[*†‡ ]+|(?: ?(?:{_NOTE}|[*↑↓]|\[\w\]|[⁰¹²³⁴-⁹ᵃᵇᶜᵈ])){{1,6}}(?=$| ?[±(])")
@@ -45,7 +50,7 @@ def without_markup(text: str) -> str:
     if len(text) > _LONGEST:
         return text
     plain = text
-    for pattern, kept in _MARKUP:
+    for pattern, kept in _MARKUP if _MARKUP_SIGN.search(text) else ():
         plain = pattern.sub(kept, plain)
     plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), plain).strip()
     if len(plain) == 1 and plain in _MEDALS:
@@ -55,6 +60,7 @@ def without_markup(text: str) -> str:
     return text if plain == text else " ".join(plain.split())
 
 
+@lru_cache(maxsize=CELLS_REMEMBERED)
 def bare_number(text: str) -> str:
     """Return a number's cell without markup and footnote marks."""
     text = re.sub(r"^(_{1,2})(.+)\1$", r"\2", without_markup(text))
@@ -68,12 +74,11 @@ def bare_name(text: str) -> str:
     return starred[1] if (starred := _STARRED.fullmatch(name)) else name
 
 
-def bare_cells(cells: pa.Array, kept: Container[str] = ()) -> pa.Array:
-    """Return a column without marks, but for the `kept` cells and footnotes that alone tell two apart."""
-    distinct = cells.unique().drop_null()
+def bare_names(distinct: pa.Array, kept: Container[str] = ()) -> pa.Array:
+    """Remove marks from distinct names. The `kept` names stay, as do footnotes that tell two apart."""
     is_marked = pc.match_substring_regex(distinct, _MAY_BE_MARKED)
     if not is_marked.true_count:
-        return cells
+        return distinct
     marked = distinct.filter(is_marked).to_pylist()
     noted = [without_markup(text) for text in marked]
     bare = {text: bare_name(text) for text in noted}
@@ -82,5 +87,4 @@ def bare_cells(cells: pa.Array, kept: Container[str] = ()) -> pa.Array:
     )
     chosen = [(bare[text] if uses[bare[text]] == 1 else text) or None for text in noted]
     chosen = [text if text in kept else plain for text, plain in zip(marked, chosen, strict=True)]
-    respelled = pc.replace_with_mask(distinct, is_marked, pa.array(chosen, pa.string()))
-    return respelled.take(pc.index_in(cells, distinct))
+    return pc.replace_with_mask(distinct, is_marked, pa.array(chosen, pa.string()))

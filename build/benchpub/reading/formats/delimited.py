@@ -21,13 +21,16 @@ from benchpub.reading.documents import read_text
 from benchpub.reading.formats.comments import is_comment, split_comments
 from benchpub.reading.formats.header_keys import header_key
 from benchpub.reading.formats.header_rows import read_header
-from benchpub.reading.formats.layout import TOP_ROWS, find_header, is_footnote, without_footer
+from benchpub.reading.formats.layout import TOP_ROWS, find_header_row, is_footnote, without_footer
 from benchpub.reading.formats.sheet import Sheet, TableHints, make_sheet
+from benchpub.study.encoded import EncodedColumn
 from benchpub.study.loaded import Indices
 from benchpub.study.problems import Place, Problems, StudyError
 
 SEPARATORS = ",;\t|"
 _TOP_CHARACTERS = 1_000_000
+_BLOCK_BYTES = 4 << 20
+"""Each block lists its own distinct cells, which must then be merged, so blocks are large."""
 _ROWS_COMPARED = 1000
 _NUMBER = "0"
 
@@ -48,7 +51,8 @@ def read_delimited(path: Path, file: str, hints: TableHints, problems: Problems)
     body = "".join(text.split("\n", header.last_line)[header.last_line :])
     limits.check_shape(body.count("\n"), len(header.fields), file)
     body, comments = split_comments(body, separator, header.last_line, file, hints.imported_ids, problems)
-    regular = _regular(body.rstrip("\n"), separator, header)
+    # Stripping copies the text, and Arrow needs that only for blank lines.
+    regular = _regular(body.rstrip("\n") if body.endswith("\n\n") else body, separator, header)
     columns, lines = regular or _irregular(body, separator, header, file, problems)
     sheet = make_sheet(file, header.fields, columns, lines, header.line)
     return without_footer(replace(sheet, separator=separator, comments=comments, captions=captions), problems)
@@ -59,7 +63,7 @@ def _find_layout(text: str, file: str, hints: TableHints) -> tuple[str, list[_Ro
     layouts = {}
     for separator in SEPARATORS:
         if top := _top_rows(text[:_TOP_CHARACTERS], separator, file):
-            index, known = find_header([row.fields for row in top], hints)
+            index, known = find_header_row([row.fields for row in top], hints)
             index = _live_header(top, index)
             width = len(top[index].fields)
             alike = Counter(len(row.fields) for row in top)[width] if width > 1 else 0
@@ -97,7 +101,7 @@ def _rows(text: str, separator: str, file: str, *, strict: bool, above: int = 0)
         raise StudyError.at("syntax", Place(file, line), message, 'Inside quotes, write " as "".') from None
 
 
-def _regular(body: str, separator: str, header: _Row) -> tuple[list[pa.Array], Indices] | None:
+def _regular(body: str, separator: str, header: _Row) -> tuple[list[EncodedColumn], Indices] | None:
     """Read with Arrow, which is ten times faster than `csv`. Return None unless each row is one line."""
     if '"' in body and not _is_plainly_quoted(body, separator):
         return None
@@ -105,12 +109,14 @@ def _regular(body: str, separator: str, header: _Row) -> tuple[list[pa.Array], I
     with suppress(pa.ArrowInvalid):
         table = pyarrow.csv.read_csv(
             pa.py_buffer(body.encode()),
-            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+            ),
         )
-        lines = np.arange(len(table)) + header.last_line + 1
-        return [column.combine_chunks() for column in table.columns], lines
+        lines = np.arange(header.last_line + 1, header.last_line + 1 + len(table))
+        return list(map(EncodedColumn.of, table.columns)), lines
     return None
 
 
