@@ -1,5 +1,5 @@
 from leaderboard_studies import FORMULA, many_models, passes, quiz
-from support import build, row, run, write_study
+from support import build, cli, page_text, row, run, write_study
 
 
 def board(page):
@@ -91,3 +91,9 @@ def test_a_gated_card_leads_with_the_cheapest_accepted_and_names_its_repeat(tmp_
         "later": "365",
     }
     assert "Leaderboard" not in page.text
+
+
+def test_a_heading_that_gives_its_unit_does_not_give_it_again(tmp_path):
+    (tmp_path / "results.csv").write_text("Model,Accuracy,Latency (s)\nA,70,1.5\nB,60,2.5\n")
+    cli("build", tmp_path / "results.csv", "--out", tmp_path / "site")
+    assert "Latency (s) lower is better" in page_text(tmp_path / "site/index.html")

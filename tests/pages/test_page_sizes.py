@@ -30,10 +30,10 @@ def test_thousands_of_checks_are_split_and_each_is_on_one_page(tmp_path):
         verdicts=[row for n in range(4) for row in verdicts(f"r{n}", chance.choices("pf", k=5000), checks)],
     )
     pages = reached(build(study))
-    for start in ("r0~checks", "index~checks"):
-        parts = [html for name, html in pages.items() if name.startswith(start)]
-        assert len(parts) > 1
-        assert sorted(re.findall(r'<th scope="row">(task-\d+)', "".join(parts))) == checks
+    matrix = [html for name, html in pages.items() if name.startswith("index~checks")]
+    assert len(matrix) > 1
+    assert sorted(re.findall(r'<th scope="row">(task-\d+)', "".join(matrix))) == checks
+    assert sorted(re.findall(r"task-\d+", pages["r0.html"])) == checks
 
 
 def test_hundreds_of_settings_with_long_names_in_several_cohorts(tmp_path):

@@ -127,3 +127,20 @@ def test_bytes_that_were_never_inspected_are_refused():
     assert [problem.kind for path in files for problem in scanner.scan(path, files[path])] == [
         "uninspectable"
     ] * 4
+
+
+CELLS = ["a<b x", "fine", "jane.doe@corp-x.com", *(f"cell {n}" for n in range(60)), "x>y"]
+
+
+@pytest.mark.parametrize(
+    ("path", "data"),
+    [
+        ("runs.parquet", parquet(pa.table({"note": CELLS}))),
+        ("runs.csv", "\n".join(["note", *CELLS]).encode()),
+        ("data.json", json.dumps(CELLS).encode()),
+        ("notes.txt", "\n".join(CELLS).encode()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_looks_like_one_tag_across_many_cells_hides_none_of_them(path, data):
+    assert {problem.kind for problem in LeakScanner(Redactor(), []).scan(path, data)} == {"leak"}

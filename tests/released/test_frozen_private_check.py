@@ -8,10 +8,10 @@ import pytest
 from support import build, cli, rows
 
 
-@pytest.fixture
-def study(tmp_path):
+@pytest.fixture(params=["frozen-private-check", "frozen-partly-redacted"])
+def study(tmp_path, request):
     """Give a copy of a study that benchpub 0.1.0 froze. Never make it again."""
-    return shutil.copytree(Path(__file__).with_name("frozen-private-check"), tmp_path / "study")
+    return shutil.copytree(Path(__file__).with_name(request.param), tmp_path / "study")
 
 
 def test_it_builds_unedited_without_the_private_path(study):

@@ -88,7 +88,7 @@ def _cells(config: StudyConfig, tables: Mapping[TableName, Table], kind: object)
     """Return the distinct cells of each column of one kind."""
     specs = input_specs(config)
     distinct = [
-        pc.unique(table.data[name]).drop_null()
+        table.encoded(name).distinct
         for table_name, table in tables.items()
         for name, column in specs[table_name].columns.items()
         if column.annotation == kind and table.has(name)

@@ -36,12 +36,16 @@ class Cut(NamedTuple):
     def passages(self, data: bytes, screen: Screen) -> Iterator[tuple[int, bytes]]:
         """Yield each passage in which the screen finds something, with its offset."""
         end = 0
-        while end < len(data) and (offset := screen.next_candidate(data, end)) is not None:
-            start, end = self.around(data, offset)
-            yield start, data[start:end]
-            if self.overlaps and end < len(data):
-                end = data.rfind(b"\n", offset, end)
-            end = max(end, offset + 1)
+        while end < len(data) and (stretch := screen.next_candidate(data, end)):
+            # The stretch hides any other candidate within it, so every passage that it touches is read.
+            end = stretch[0]
+            while end < stretch[1]:
+                offset = end
+                start, end = self.around(data, offset)
+                yield start, data[start:end]
+                if self.overlaps and end < len(data):
+                    end = data.rfind(b"\n", offset, end)
+                end = max(end, offset + 1)
 
 
 def without_drawings(markup: str) -> str:

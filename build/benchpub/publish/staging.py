@@ -7,13 +7,12 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from benchpub.integrity.ownership import carry_over, check_apart, check_replaceable
 from benchpub.publish.swap import exchange
+from benchpub.reading.changes import file_lock
 from benchpub.study.problems import Place, StudyError
 
 LOCK_SECONDS = 600
@@ -34,7 +33,10 @@ def staged_site(out: Path, study_root: Path) -> Iterator[Path]:
     with _explained(place):
         check_apart(out, study_root.resolve(), place)
         out.parent.mkdir(parents=True, exist_ok=True)
-        with _locked(out), _workspace(out) as workspace:
+        with (
+            file_lock(out.with_name(f".{out.name}.benchpub-lock"), LOCK_SECONDS),
+            _workspace(out) as workspace,
+        ):
             ours = check_replaceable(out, place)
             staged = workspace / "new"
             staged.mkdir()
@@ -47,24 +49,12 @@ def staged_site(out: Path, study_root: Path) -> Iterator[Path]:
 def _explained(place: Place) -> Iterator[None]:
     try:
         yield
-    except Timeout:
+    except TimeoutError:
         message = f"Another build has been writing this site for over {LOCK_SECONDS // 60} minutes."
         raise StudyError.at("out", place, message, "Let it finish, or stop it.") from None
     except OSError as error:
         message = f"The site could not be written: {error.strerror or 'a copy failed'}. Nothing was replaced."
         raise StudyError.at("out", place, message, _FIXES.get(error.errno or 0)) from error
-
-
-@contextmanager
-def _locked(out: Path) -> Iterator[None]:
-    path = out.with_name(f".{out.name}.benchpub-lock")
-    with FileLock(path, timeout=LOCK_SECONDS):
-        try:
-            yield
-        finally:
-            # While it is held: a waiting build sees that its lock file has no name, and makes another.
-            with suppress(OSError):
-                path.unlink()
 
 
 @contextmanager

@@ -27,11 +27,17 @@ _REMOVAL = ".remove"
 @contextmanager
 def study_lock(root: Path) -> Iterator[None]:
     """Hold the lock under which a process may change the study."""
+    name = hashlib.sha256(os.fsencode(os.path.realpath(root))).hexdigest()[:16]
+    with file_lock(Path(tempfile.gettempdir()) / f"benchpub-import-{name}.lock"):
+        yield
+
+
+@contextmanager
+def file_lock(path: Path, seconds: float = -1) -> Iterator[None]:
+    """Hold a lock that leaves no file behind. Raise TimeoutError after so many seconds, if they are given."""
     from filelock import FileLock
 
-    name = hashlib.sha256(os.fsencode(os.path.realpath(root))).hexdigest()[:16]
-    path = Path(tempfile.gettempdir()) / f"benchpub-import-{name}.lock"
-    with FileLock(path):
+    with FileLock(path, timeout=seconds):
         try:
             yield
         finally:

@@ -44,7 +44,9 @@ class _Record(Model):
     frozen: tuple[_Entry, ...]
 
 
-def read_frozen(root: Path, study: Study, unredacted: Callable[[], Study] | None = None) -> list[FrozenItem]:
+def read_frozen(
+    root: Path, study: Study, less_redacted: Callable[[], Sequence[Study]] = tuple
+) -> list[FrozenItem]:
     """Read what was frozen, each entry beside the hash that followed it."""
     if not (root / FROZEN_FILE).exists():
         return []
@@ -62,9 +64,11 @@ def read_frozen(root: Path, study: Study, unredacted: Callable[[], Study] | None
         key = (entry.experiment, entry.kind, entry.id)
         if undirected.pop(key, None) == entry.sha256:
             next_hash[key] = entry.sha256
-        elif unredacted and entry.kind == "rubric" and not entry.date and (now := next_hash.get(key)):
+        elif entry.kind == "rubric" and not entry.date and (now := next_hash.get(key)):
             # 0.1.0 redacted less, so its hash may be of this very rubric. Today's hash then replaces it.
-            same = now != entry.sha256 and current_hashes(unredacted()).get(key) == entry.sha256
+            same = now != entry.sha256 and any(
+                current_hashes(each).get(key) == entry.sha256 for each in less_redacted()
+            )
             entry = entry.model_copy(update={"sha256": now}) if same else entry
         items.append(
             FrozenItem(

@@ -1,6 +1,6 @@
 """Reads a study's folder into one `Study`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, partial
@@ -18,7 +18,7 @@ from benchpub.reading.download import inputs_of, with_optional_claims
 from benchpub.reading.formats.comments import ImportedIds
 from benchpub.reading.formats.sheet import Sheet
 from benchpub.reading.frozen import FROZEN_FILE, read_frozen
-from benchpub.reading.redact.sanitise import Sanitised, sanitise
+from benchpub.reading.redact.sanitise import Sanitised, redacted_as_prose, sanitise
 from benchpub.reading.tables import FORMATS, TableFile, data_files, find_table, read_table, table_of_sheet
 from benchpub.reading.unpublished_conditions import with_variants
 from benchpub.reading.validate.declarations import check_declarations
@@ -41,8 +41,8 @@ class StudySource(NamedTuple):
     sanitised: Sanitised
     claimed: Mapping[str, Table]
     config_is_sound: bool
-    unredacted: Callable[[], Study] | None = None
-    """Joins the files as they were written. It serves only to recognise a frozen rubric."""
+    less_redacted: Callable[[], Sequence[Study]] = tuple
+    """Joins the files as 0.1.0 may have read them. It serves only to recognise a rubric that it froze."""
 
     @property
     def redactor(self) -> Redactor:
@@ -70,8 +70,20 @@ def read_source(root: Path, problems: Problems) -> StudySource:
     if config and "runs" in dropped:
         assumed, tables["runs"] = with_variants(config, tables["runs"], dropped["runs"], problems)
     sanitised = sanitise(root, assumed, tables, dropped, problems if config else Problems())
-    unredacted = cache(partial(link, assumed, tables, Problems())) if (root / FROZEN_FILE).exists() else None
-    return StudySource(root, sanitised, claimed, config is not None, unredacted)
+    less_redacted = cache(partial(_less_redacted, assumed, tables, sanitised.redactor))
+    return StudySource(
+        root,
+        sanitised,
+        claimed,
+        config is not None,
+        less_redacted if (root / FROZEN_FILE).exists() else tuple,
+    )
+
+
+def _less_redacted(config: StudyConfig, tables: Mapping[TableName, Table], redactor: Redactor) -> list[Study]:
+    return [
+        link(*form, Problems()) for form in ((config, tables), redacted_as_prose(config, tables, redactor))
+    ]
 
 
 def source_of_sheets(
@@ -112,7 +124,7 @@ def study_of(source: StudySource, problems: Problems) -> Study:
         check_sealed_files(source.root, clean.tables["evidence"], problems)
     study = _linked(clean.config, clean.tables, problems)
     study = replace(study, pages=clean.pages, files=clean.files, claimed=source.claimed)
-    return replace(study, frozen=read_frozen(source.root, study, source.unredacted))
+    return replace(study, frozen=read_frozen(source.root, study, source.less_redacted))
 
 
 def load_export(site: Path, problems: Problems) -> Study:

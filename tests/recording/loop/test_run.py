@@ -2,7 +2,10 @@
 
 import csv
 import json
+import os
 import re
+import subprocess
+import sys
 from decimal import Decimal
 
 import pytest
@@ -250,3 +253,14 @@ def test_only_run_executes_the_commands_and_nothing_of_them_is_published(tmp_pat
     package = ROOT / "build/benchpub"
     users = [p for p in package.rglob("*.py") if re.search(r"recording\.loop|run\.yml", p.read_text())]
     assert {p for p in users if p.parent.name != "loop"} == {package / "cli/run.py"}
+
+
+def test_an_agent_gets_the_users_environment_and_none_of_benchpubs_own_tuning(tmp_path):
+    study = study_with(tmp_path, 'env > "$BENCHPUB_STUDY/env"')
+    given = {name: value for name, value in os.environ.items() if name in ("PATH", "PYTHONPATH")}
+    subprocess.run(
+        [sys.executable, "-m", "benchpub", "run", study], env=given, check=True, capture_output=True
+    )
+    names = set(re.findall(r"^(\w+)=", (study / "env").read_text(), re.M))
+    assert "PATH" in names
+    assert not names & {"OPENBLAS_NUM_THREADS", "MIMALLOC_PURGE_DELAY", "PYDANTIC_DISABLE_PLUGINS"}

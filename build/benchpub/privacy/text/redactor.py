@@ -79,12 +79,14 @@ class Redactor:
         lines = pc.binary_join_element_wise(values, *pa.array(["", "\n"], pa.large_string()))
         ends = memoryview(lines.buffers()[1].to_pybytes()).cast("q")[1 : len(lines) + 1]
         data = lines.buffers()[2].to_pybytes()[: ends[-1]]
-        private, start, row = {}, 0, -1
-        while row + 1 < len(lines) and (offset := self.screen.next_candidate(data, start)) is not None:
-            row = max(row + 1, bisect_right(ends, offset))
-            start = ends[row] - 1
-            if found := self.find(text := values[row].as_py()):
-                private[text] = found
+        private: dict[str, tuple[Finding, ...]] = {}
+        start = row = 0
+        while row < len(lines) and (stretch := self.screen.next_candidate(data, start)):
+            # The stretch hides any other candidate within it, so every text that it touches is read.
+            first = max(row, bisect_right(ends, stretch[0]))
+            row = max(first, bisect_right(ends, stretch[1] - 1)) + 1
+            start = ends[row - 1] - 1
+            private |= {text: found for text in values[first:row].to_pylist() if (found := self.find(text))}
         return private
 
     def scrub(self, text: str) -> str:

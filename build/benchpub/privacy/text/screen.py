@@ -9,7 +9,7 @@ from functools import cached_property
 
 import re2
 
-from benchpub.privacy.text.decoding import INLINE_TAGS
+from benchpub.privacy.text.decoding import INLINE_TAGS, Span
 from benchpub.privacy.text.rule import Rule
 
 # Four digits of base64 that stand for three bytes of ASCII text.
@@ -41,10 +41,10 @@ class Screen:
         ]
         self._search = re2.compile("|".join(triggers).encode(), _options()).search
 
-    def next_candidate(self, data: bytes, start: int = 0) -> int | None:
-        """Return an offset within the next stretch that may hold an identifier, or None."""
+    def next_candidate(self, data: bytes, start: int = 0) -> Span | None:
+        """Return the next stretch that may hold an identifier, or None. It may cross cells and lines."""
         match = self._search(data, start)
-        return sum(match.span()) // 2 if match else None
+        return match.span() if match else None
 
 
 class RuleSet:

@@ -85,7 +85,7 @@ def sanitise(
     redactor = Redactor({*terms, *learnt}, config.public_values)
 
     files = FileUses(root, report.problems, exported=config.exported)
-    scrubber = Scrubber(redactor, Terms(terms), report, ids)
+    scrubber = Scrubber(redactor, redactor.for_data, Terms(terms), report, ids)
     public, clean = _scrub(files.collect(config, withheld_runs(tables)), tables, columns, scrubber)
     refer_to_evidence(clean, files)
     names = PublicNames(local, scrubber.public_ids())
@@ -100,6 +100,17 @@ def sanitise(
     needs_terms = is_used or private_terms.has_own_terms(root)
     private_files = {REPORT_FILE: report.text(), CACHE_FILE: inspector.image_text.cache_text()}
     return Sanitised(public, clean, pages, published, look, redactor, names, needs_terms, private_files)
+
+
+def redacted_as_prose(
+    config: StudyConfig, tables: Mapping[TableName, Table], redactor: Redactor
+) -> tuple[StudyConfig, dict[TableName, Table]]:
+    """Redact without the stricter rules for data, as 0.1.0 did. The result must never be published."""
+    columns = list(text_columns(config, tables))
+    scrubber = Scrubber(
+        redactor, redactor, Terms(()), PrivacyReport(Problems()), ids_by_space(config, columns)
+    )
+    return _scrub(config, tables, columns, scrubber)
 
 
 def _sparing_models(

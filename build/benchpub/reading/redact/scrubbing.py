@@ -125,13 +125,18 @@ class Scrubber:
     """Redacts a study's texts, and gives an id the same public form wherever it stands."""
 
     def __init__(
-        self, redactor: Redactor, listed: Terms, report: PrivacyReport, ids: Iterable[tuple[str, pa.Array]]
+        self,
+        redactor: Redactor,
+        for_data: Redactor,
+        listed: Terms,
+        report: PrivacyReport,
+        ids: Iterable[tuple[str, pa.Array]],
     ) -> None:
         """Prepare to strip identifiers from one study.
 
         `listed` has the terms that the study's own list holds.
         """
-        self._for_prose, self._redactor, self._report = redactor, redactor.for_data, report
+        self._for_prose, self._redactor, self._report = redactor, for_data, report
         self._listed = listed
         self._refused: set[str] = set()
         spaces: defaultdict[str, list[pa.Array]] = defaultdict(list)
