@@ -171,3 +171,29 @@ def test_an_overall_figure_has_the_notes_of_its_parts_and_the_formula_of_its_kin
     (working,) = map(page_text, (tmp_path / "site/working").iterdir())
     assert "The place of 75.0% among" in working
     assert "Pooled because: The same tasks" in working
+
+
+def test_a_call_needs_no_cohort_where_there_is_only_one(tmp_path):
+    calls = [
+        'costs_less("app", "A", "B")',
+        'cheapest("app", setting="A", text="A won")',
+        'difference("app", "A", "B")',
+        'rank("cost", "app", "B")',
+    ]
+    page = {"site_src/note.md": " | ".join(f"{{{{ {call} }}}}" for call in calls)}
+    config = experiment(rubrics=[rubric()])
+    site = build(write_study(tmp_path, config, page, runs=RUNS[:4], verdicts=VERDICTS))
+    assert "A cost less than B | A won | 149 credits | 2 of 3" in page_text(site / "note.html")
+    cli("verify", site, "--recompute")
+
+
+def test_a_claim_must_name_one_of_several_cohorts(tmp_path):
+    output = cli("check", study(tmp_path, '{{ costs_less("app", "A", "B") }}'), code=1).output
+    assert "Name one of: one, two." in output
+
+
+def test_a_round_stands_for_its_only_cohort(tmp_path):
+    runs = [run("old", "A", 9, cohort="one", round="may")]
+    runs += [run(name, name, cost, cohort="two", round="june") for name, cost in (("A", 1), ("B", 3))]
+    page = {"site_src/note.md": '{{ difference("app", "june", "A", "B") }}'}
+    assert row(build(write_study(tmp_path, None, page, runs=runs)), "figures")["value"] == 2

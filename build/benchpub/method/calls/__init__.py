@@ -4,7 +4,8 @@ import inspect
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from types import NoneType
+from typing import Any, NamedTuple, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -42,19 +43,26 @@ def bind_figure(report: Report, page: str, call: str, arguments: Mapping[str, ob
 def evaluate(report: Report, call: str, arguments: Mapping[str, object]) -> Figure:
     if call not in CALLS:
         raise CallError(f"There is no call {call}.", did_you_mean(call, CALLS))
-    return CALLS[call](report, **named_arguments(call, CALLS[call], (), arguments))
+    function = CALLS[call]
+    omitted = {"cohort": None} if len(_signatures(function)) > 1 else {}
+    return function(report, **omitted | named_arguments(call, function, (), arguments))
 
 
 def named_arguments(
     call: str, function: Callable[..., object], positional: Sequence[object], named: Mapping[str, object]
 ) -> dict[str, Any]:
     """Check a call's arguments against its function's parameters after the first, and give them by name."""
-    signature = _signature(function)
+    signature, *shorter = _signatures(function)
     usage = f"Write {call}({', '.join(signature.parameters)})."
-    try:
-        arguments = signature.bind(*positional, **named).arguments
-    except TypeError as error:
-        raise CallError(f"{call}: {error}.", usage) from None
+    errors = []
+    for each in (signature, *shorter):
+        try:
+            arguments = each.bind(*positional, **named).arguments
+            break
+        except TypeError as error:
+            errors.append(error)
+    else:
+        raise CallError(f"{call}: {errors[0]}.", usage)
     for name, value in arguments.items():
         try:
             _adapter(signature.parameters[name].annotation).validate_python(value, strict=True)
@@ -64,8 +72,12 @@ def named_arguments(
 
 
 @cache
-def _signature(function: Callable[..., object]) -> inspect.Signature:
-    return inspect.Signature(list(inspect.signature(function).parameters.values())[1:])
+def _signatures(function: Callable[..., object]) -> list[inspect.Signature]:
+    """List the ways to write a call: in full, and without its `cohort` if that may be None."""
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    needed = [p for p in parameters if not (p.name == "cohort" and NoneType in get_args(p.annotation))]
+    full = inspect.Signature(parameters)
+    return [full] if needed == parameters else [full, inspect.Signature(needed)]
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

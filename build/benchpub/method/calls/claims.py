@@ -50,7 +50,7 @@ def is_lower(
     report: Report,
     measure: str,
     experiment: OneOrMore,
-    cohort: OneOrMore,
+    cohort: OneOrMore | None,
     lower: str,
     higher: str,
     text: str | None = None,
@@ -77,7 +77,7 @@ def is_best(
     report: Report,
     measure: str,
     experiment: OneOrMore,
-    cohort: OneOrMore,
+    cohort: OneOrMore | None,
     setting: str,
     text: str | None = None,
     tag: str | None = None,
@@ -113,7 +113,7 @@ def is_better(
     report: Report,
     measure: str,
     experiment: OneOrMore,
-    cohort: OneOrMore,
+    cohort: OneOrMore | None,
     ahead: str,
     behind: str,
     text: str | None = None,
@@ -170,13 +170,18 @@ def _evidence(standings: Standings, one: Standing, other: Standing) -> str:
 
 
 def costs_less(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, lower: str, higher: str, text: str | None = None
+    report: Report,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None,
+    lower: str,
+    higher: str,
+    text: str | None = None,
 ) -> Figure:
     return is_lower(report, "cost", experiment, cohort, lower, higher, text)
 
 
 def cheapest(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, setting: str, text: str | None = None
+    report: Report, experiment: OneOrMore, cohort: OneOrMore | None, setting: str, text: str | None = None
 ) -> Figure:
     return is_best(report, "cost", experiment, cohort, setting, text)
 
@@ -184,7 +189,7 @@ def cheapest(
 def scores_better(
     report: Report,
     experiment: OneOrMore,
-    cohort: OneOrMore,
+    cohort: OneOrMore | None,
     ahead: str,
     behind: str,
     rubric: str | None = None,
@@ -195,7 +200,12 @@ def scores_better(
 
 
 def same_checks(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, one: str, other: str, text: str | None = None
+    report: Report,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None,
+    one: str,
+    other: str,
+    text: str | None = None,
 ) -> Figure:
     first, second = sides_of(report, experiment, cohort, one, other)
     rubrics = check_differences(first.group.scorings, first.summary, second.summary)
@@ -218,7 +228,12 @@ def same_checks(
 
 
 def passed_more(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, more: str, fewer: str, text: str | None = None
+    report: Report,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None,
+    more: str,
+    fewer: str,
+    text: str | None = None,
 ) -> Figure:
     first, second = sides_of(report, experiment, cohort, more, fewer)
     rubrics = check_differences(first.group.scorings, second.summary, first.summary)

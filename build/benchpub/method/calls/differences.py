@@ -76,7 +76,7 @@ def _call(kind: str) -> Callable[..., Figure]:
     def call(
         report: Report,
         experiment: OneOrMore,
-        cohort: OneOrMore,
+        cohort: OneOrMore | None,
         lower: str,
         higher: str,
         measure: str = "cost",

@@ -56,7 +56,7 @@ def group_of(
 
 
 def _cohorts_and_round(experiment: ExperimentReport, names: list[str]) -> tuple[list[str], str | None]:
-    """Sort names into those of cohorts and that of a round. No cohort stands for the only one."""
+    """Sort names into those of cohorts and that of a round. No cohort stands for the round's only one."""
     ids = {name: None for group in experiment.groups for name in (group.declared_id, group.id)}
     round_ids = {group.round.id for group in experiment.groups if group.round} - ids.keys()
     for name in names:
@@ -67,11 +67,13 @@ def _cohorts_and_round(experiment: ExperimentReport, names: list[str]) -> tuple[
     cohorts = [name for name in names if name not in round_ids]
     if not ids:
         raise CallError(f"Experiment {experiment.spec.id} has no runs.")
-    if not cohorts and len({group.declared_id for group in experiment.cohorts}) != 1:
+    in_round = [group for group in experiment.cohorts if group.round and group.round.id in rounds]
+    candidates = in_round or experiment.cohorts
+    if not cohorts and len({group.declared_id for group in candidates}) != 1:
         raise CallError(
             "Means never cross cohorts without a declared pool.", f"Name one of: {', '.join(ids)}."
         )
-    return cohorts or [experiment.cohorts[0].declared_id], rounds[0] if rounds else None
+    return cohorts or [candidates[0].declared_id], rounds[0] if rounds else None
 
 
 def _pool_of(experiment: ExperimentReport, cohorts: list[str]) -> str:

@@ -45,7 +45,7 @@ def rank(
     report: Report,
     measure: str,
     experiment: OneOrMore,
-    cohort: OneOrMore,
+    cohort: OneOrMore | None,
     setting: str,
     tag: str | None = None,
 ) -> Figure:

@@ -158,7 +158,7 @@ def _scope(group: Group, setting: OneOrMore | None) -> GroupScope:
 
 
 def sides_of(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, one: str, other: str
+    report: Report, experiment: OneOrMore, cohort: OneOrMore | None, one: str, other: str
 ) -> tuple[GroupScope, GroupScope]:
     """Find two settings of one group that may be compared."""
     group = group_of(report, experiment, cohort, [one, other])

@@ -86,7 +86,11 @@ def matched_mean(
 
 
 def stage_cost(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, stage: str, setting: OneOrMore | None = None
+    report: Report,
+    experiment: OneOrMore,
+    cohort: OneOrMore | None,
+    stage: str,
+    setting: OneOrMore | None = None,
 ) -> Figure:
     scope = scope_of(report, experiment, cohort, setting)
     pick("stage", stage, dict.fromkeys(scope.group.stage_names))
@@ -110,7 +114,7 @@ def mean_prompts(
 
 
 def prompt_difference(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, fewer: str, more: str
+    report: Report, experiment: OneOrMore, cohort: OneOrMore | None, fewer: str, more: str
 ) -> Figure:
     scope, other = sides_of(report, experiment, cohort, fewer, more)
     comparison = ordered_comparison(scope, other, scope.group.measures["prompts"])
@@ -162,7 +166,7 @@ def points(
 
 
 def score(
-    report: Report, experiment: OneOrMore, cohort: OneOrMore, setting: str, rubric: str | None = None
+    report: Report, experiment: OneOrMore, cohort: OneOrMore | None, setting: str, rubric: str | None = None
 ) -> Figure:
     scope = scope_of(report, experiment, cohort, setting)
     measure = score_of(scope.group, rubric)
