@@ -1,6 +1,8 @@
+import pytest
+
 from benchpub.pages.markdown.embeds import EMBEDS
 from report_studies import varied_study
-from support import build
+from support import build, cli, run, write_study
 
 WHERE = {
     "standings": "tasks",
@@ -29,3 +31,12 @@ def test_every_table_and_chart_can_stand_in_a_nested_page_and_says_whose_it_is(t
     assert page.text.endswith(
         "From Ledger, Pool of Original + Later. Same prompt and rubric. Includes: Build and self-review."
     )
+
+
+@pytest.mark.parametrize(("kind", "name"), [("table", "steps"), ("chart", "readings")])
+def test_a_call_with_nothing_to_show_says_so_and_still_builds(tmp_path, kind, name):
+    page = {"site_src/note.md": f'# Note\n\n{{{{ {kind}("{name}", "app") }}}}\n'}
+    output = cli(
+        "build", write_study(tmp_path, None, page, runs=[run("a", cost=1)]), "--out", tmp_path / "site"
+    ).output
+    assert f"warning: site_src/note.md:3: The {kind} {name} is left out" in output

@@ -72,7 +72,8 @@ class _Binder:
         try:
             call, positional, named = _parse(text)
             if call in EMBEDS:
-                return self._embed(call, alone, **named_arguments(call, _embed_parameters, positional, named))
+                arguments = named_arguments(call, _embed_parameters, positional, named)
+                return self._embed(call, place, alone, **arguments)
             if call not in CALLS:
                 raise CallError(f"There is no call {call}.", did_you_mean(call, [*CALLS, *EMBEDS]))
             arguments = named_arguments(call, CALLS[call], positional, named)
@@ -86,6 +87,7 @@ class _Binder:
     def _embed(
         self,
         kind: str,
+        place: Place,
         alone: bool,
         name: str,
         experiment: OneOrMore,
@@ -98,6 +100,9 @@ class _Binder:
         group = group_of(self.report, experiment, cohort)
         subject = Subject(group, measure_of(group, measure) if measure else None)
         html, outputs = embed(self.report, kind, name, subject, markdown_page(self.page))
+        if not html:
+            message = f"The {kind} {name} is left out, since {group.full_name} has no data for it."
+            self.problems.warn("empty-embed", place, message, "Remove the call, or add the data.")
         self.outputs += outputs
         self.has_embeds = True
         return html
