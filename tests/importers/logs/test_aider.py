@@ -1,5 +1,6 @@
 from importers.logs import column, config, load, write
 from importers.results import headline, imported, standings
+from support import build, row, write_study
 
 
 def board(tmp_path, *entries):
@@ -33,3 +34,15 @@ def test_the_last_try_leads_and_time_format_and_release_come_in(tmp_path):
     found = [standings(site, name)["A"] for name in ("Correct edit format", "Seconds per case")]
     assert [(each["score"], each["lower_is_better"]) for each in found] == [(97.5, False), (25.1, True)]
     assert str(config(tmp_path / "study")["models"]["A"]["released"]) == "2026-06-20"
+
+
+def test_prompt_tokens_include_cached_ones_and_are_not_priced_as_input(tmp_path):
+    study = write_study(tmp_path / "study", {"unit": "USD", "prices": {"A": {"input": 3, "output": 15}}})
+    load("aider", board(tmp_path, "pass_rate_2: 80, prompt_tokens: 900, completion_tokens: 100"), into=study)
+    run = row(build(study), "runs")
+    assert [run[name] for name in ("input_tokens", "output_tokens", "total_tokens", "cost")] == [
+        None,
+        100,
+        1000,
+        None,
+    ]

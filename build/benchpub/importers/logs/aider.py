@@ -119,6 +119,7 @@ def _tries(rates: Mapping[str, float | None], counts: Mapping[str, int | None]) 
 
 def _columns(entry: AiderEntry) -> Row:
     thinking = entry.thinking_tokens if "think" not in (entry.model or "").lower() else None
+    tokens = (entry.prompt_tokens, entry.completion_tokens)
     return {
         "effort": entry.reasoning_effort or (thinking and f"{thinking} thinking tokens"),
         "edit_format": ", ".join(filter(None, (entry.edit_format, entry.editor_edit_format))),
@@ -126,7 +127,9 @@ def _columns(entry: AiderEntry) -> Row:
         # Aider writes 0 where it knows no price, and its own page leaves that blank.
         "cost": entry.total_cost or None,
         "missing_reason": None if entry.total_cost else "Aider recorded no cost.",
-        "input_tokens": entry.prompt_tokens or None,
+        # Aider's prompt_tokens includes an unstated number of cached ones, which must not be priced as input.
+        "input_tokens": None,
+        "total_tokens": sum(filter(None, tokens)) if all(tokens) else None,
         "output_tokens": entry.completion_tokens or None,
         "date": entry.date,
         "harness_version": entry.versions,
