@@ -33,7 +33,7 @@ def test_every_table_and_chart_can_stand_in_a_nested_page_and_says_whose_it_is(t
     )
 
 
-@pytest.mark.parametrize(("kind", "name"), [("table", "steps"), ("chart", "readings")])
+@pytest.mark.parametrize(("kind", "name"), [("table", "steps"), ("chart", "pairs")])
 def test_a_call_with_nothing_to_show_says_so_and_still_builds(tmp_path, kind, name):
     page = {"site_src/note.md": f'# Note\n\n{{{{ {kind}("{name}", "app") }}}}\n'}
     output = cli(
