@@ -16,7 +16,7 @@ from benchpub.importers.logs.run_rows import RowMaker, RunRows
 from benchpub.importers.logs.scales import restated_runs, stored_off_scale
 from benchpub.importers.logs.tasks import TaskTags, as_counted
 from benchpub.importers.logs.variants import Variants, name_variants
-from benchpub.importers.merge.batch import Batch, Options
+from benchpub.importers.merge.batch import Batch, Options, holds_cost
 from benchpub.importers.merge.comparing import contradicts
 from benchpub.importers.merge.merging import commented_runs
 from benchpub.importers.merge.target import TargetStudy
@@ -70,9 +70,17 @@ def arrange(
         amended=variants.amended,
         history=variants.history,
         outputs=[each for rows in found.values() for each in rows.outputs],
+        settings={"unit": LOGGED_UNIT} if _awaits_prices(made, target) else {},
         already_there=kept & target.tables["runs"].positions.keys(),
     )
     return ids.completed(with_declared_columns(batch, target))
+
+
+def _awaits_prices(made: Sequence[RunRows], target: TargetStudy) -> bool:
+    """Tell whether a study's first runs have tokens but no cost. Their prices will be in dollars."""
+    if target.tables["runs"].rows or not any(each.run.get("input_tokens") for each in made):
+        return False
+    return not any(holds_cost(row) for each in made for row in (each.run, *each.verdicts))
 
 
 def _models(runs: Sequence[LoggedRun], options: Options) -> dict[str, Place]:
