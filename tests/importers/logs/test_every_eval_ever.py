@@ -100,11 +100,19 @@ def test_a_metric_never_takes_a_column_that_imports_use(tmp_path):
 
 
 @pytest.mark.parametrize("order", ["ab", "ba"])
-def test_metrics_that_are_spelt_alike_keep_their_columns_in_a_later_import(tmp_path, order):
-    values = {"a": {"F1": 1, "F1+": 2}, "b": {"F1+": 3}}
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"a": {"F1": 1, "F1+": 2}, "b": {"F1+": 3}},
+        {"a": {"F1+": 1}, "b": {"F1": 2}},
+        {"a": {"AP": 1, "AP-": 2}, "b": {"AP*": 3}},
+        {"a": {"mAP": 1, "MAP": 2}, "b": {"MAP": 3}},
+    ],
+)
+def test_metrics_that_are_spelt_alike_keep_their_columns_in_a_later_import(tmp_path, order, values):
     first, second = (with_measures(tmp_path, name, values[name]) for name in order)
     load("every-eval-ever", first, into=tmp_path / "study")
     site = imported(tmp_path, "every-eval-ever", second)
     titles = {each["id"]: each["title"] for each in config(tmp_path / "study")["measures"]}
     scores = {(titles[each["measure"]], each["setting"]): each["score"] for each in rows(site, "standings")}
-    assert scores == {("F1", "a"): 1, ("F1+", "a"): 2, ("F1+", "b"): 3}
+    assert scores == {(title, name): value for name, own in values.items() for title, value in own.items()}

@@ -43,7 +43,7 @@ def arrange(
         for scoring in filter(metrics.is_off_scale, each.run.scorings)
     }
     tags = TaskTags(target, ids, options.tags)
-    measure_ids = MeasureIds(target.config.measures, {each.name for run in runs for each in run.scorings})
+    measure_ids = MeasureIds(target.config.measures, ({each.name for each in run.scorings} for run in runs))
     all_off_scale = off_scale | stored_off_scale(target)
     maker = RowMaker(ids, options, tags, measure_ids, _checks_by_task_set(target), all_off_scale, problems)
     declared = {experiment.id: experiment for experiment in target.config.experiments}

@@ -1,6 +1,7 @@
 """Names the columns that an import of logs adds to a study's tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Set
 from itertools import chain, count
 
@@ -29,28 +30,47 @@ _RESERVED = {
 }
 
 
+_SIGNS = {
+    **{"+": "plus", "*": "star", "#": "hash", "%": "percent", "'": "prime", "\N{PRIME}": "prime"},
+    **{
+        "<": "under",
+        ">": "over",
+        "\N{LESS-THAN OR EQUAL TO}": "up to",
+        "\N{GREATER-THAN OR EQUAL TO}": "from",
+    },
+    **{"=": "equals", "~": "tilde", "$": "dollars", "\N{PLUS-MINUS SIGN}": "plus minus"},
+}
+"""The signs that make another metric of a name. Any others only separate its words."""
+
+
 def column_name(name: str, prefix: str) -> str:
-    """Name a column after a measure or a tag. A name that another column has gets the prefix."""
-    words = "_".join(re.findall(r"[^\W_]+", name.casefold()))
+    """Name a column after a measure or a tag, as `f1_plus` after F1+. A reserved name gets the prefix."""
+    spelt = "".join(f" {_SIGNS[each]} " if each in _SIGNS else each for each in name.casefold())
+    words = "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=\w)-(?!\w)", " minus ", spelt)))
     return f"{prefix}_{words}".rstrip("_") if not words or words in _RESERVED else words
 
 
 class MeasureIds:
-    """Gives each metric a column of its own, even where two names give one id, as F1 and F1+ do."""
+    """Gives each metric its column. Names that differ only in case and spacing are one, unless a run has both."""
 
-    def __init__(self, declared: Iterable[MeasureSpec], imported: Set[str]) -> None:
-        """Start from the ids that earlier imports gave. `imported` has the names of this one's metrics."""
+    def __init__(self, declared: Iterable[MeasureSpec], imported: Iterable[Set[str]]) -> None:
+        """Start from the ids that earlier imports gave. `imported` has the names of each run's metrics."""
+        self._distinct: set[str] = set()
+        for titles in imported:
+            counts = Counter(column_name(title, "metric") for title in titles)
+            self._distinct |= {name for name, times in counts.items() if times > 1}
         self._by_title: dict[str, str] = {}
         for spec in declared:
             base = column_name(title := spec.title or spec.id, "metric")
-            is_numbered = re.fullmatch(rf"{re.escape(base)}_\d+", spec.id)
-            # A title that this import lacks may be the author's rewording, so it does not reserve the id.
-            if is_numbered or (spec.id == base and title in imported):
+            # A title that does not give the id is the author's rewording, so it does not reserve it.
+            if re.fullmatch(rf"{re.escape(base)}_\d+", spec.id) or (
+                spec.id == base and base in self._distinct
+            ):
                 self._by_title[title] = spec.id
 
     def of(self, title: str) -> str:
-        if title not in self._by_title:
-            base = column_name(title, "metric")
+        base = column_name(title, "metric")
+        if title not in self._by_title and base in self._distinct:
             names = chain([base], (f"{base}_{number}" for number in count(2)))
             self._by_title[title] = next(name for name in names if name not in self._by_title.values())
-        return self._by_title[title]
+        return self._by_title.get(title, base)
