@@ -53,7 +53,9 @@ def test_an_error_does_not_beat_a_negative_reward(tmp_path, only_summaries):
     site = imported(tmp_path, "harbor", *(summaries if only_summaries else [tmp_path / "jobs"]))
     assert {name: found for name, found in ranks(site).items() if found[1]} == {"steady": (-3, 1)}
     assert ranks(site)["flaky"] == (-4, None)
-    assert [each["score"] for each in rows(site, "standings") if "as_reported" in each["measure"]] == [-2]
+    assert [each["score"] for each in rows(site, "standings") if "with_errors_as_0" in each["measure"]] == [
+        -2
+    ]
 
 
 def test_a_lone_rating_says_which_tasks_it_covers(tmp_path):

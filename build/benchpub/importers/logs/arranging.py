@@ -12,17 +12,19 @@ from benchpub.importers.logs.declarations import batch_of, with_declared_columns
 from benchpub.importers.logs.former_grades import refuse_former_grades
 from benchpub.importers.logs.logged import LoggedRun
 from benchpub.importers.logs.placing import ExperimentPlan
+from benchpub.importers.logs.repeated_scores import with_repeats, without_repeats
 from benchpub.importers.logs.run_rows import RowMaker, RunRows
-from benchpub.importers.logs.scales import restated_runs, stored_off_scale
+from benchpub.importers.logs.scales import MetricKey, Restater, value_ranges
 from benchpub.importers.logs.tasks import TaskTags, as_counted
 from benchpub.importers.logs.variants import Variants, name_variants
-from benchpub.importers.merge.batch import Batch, Options, holds_cost
+from benchpub.importers.merge.batch import Batch, Options, Row, holds_cost
 from benchpub.importers.merge.comparing import contradicts
 from benchpub.importers.merge.merging import commented_runs
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.privacy.text.local_models import MODEL_COLUMNS
 from benchpub.study.experiment import Experiment
 from benchpub.study.problems import Place, Problem, Problems, first_few
+from benchpub.study.values import TableName
 
 LOGGED_UNIT = "USD"
 """The unit of every cost that a log states."""
@@ -37,27 +39,33 @@ def arrange(
         as_counted(replace(run, scorings=list(map(metrics.with_direction, run.scorings)))) for run in runs
     ]
     chosen = list(choose_runs(runs, options, target, ids, problems))
-    off_scale = {
-        (each.experiment, ids.of(scoring.name))
-        for each in chosen
-        for scoring in filter(metrics.is_off_scale, each.run.scorings)
-    }
     tags = TaskTags(target, ids, options.tags)
     measure_ids = MeasureIds(target.config.measures, ({each.name for each in run.scorings} for run in runs))
-    all_off_scale = off_scale | stored_off_scale(target)
-    maker = RowMaker(ids, options, tags, measure_ids, _checks_by_task_set(target), all_off_scale, problems)
+    maker = RowMaker(ids, options, tags, measure_ids, _checks_by_task_set(target), problems)
     declared = {experiment.id: experiment for experiment in target.config.experiments}
     plans = {
         each.experiment: ExperimentPlan(declared.get(each.experiment) or Experiment(id=each.experiment), ids)
         for each in chosen
     }
-    found = _rows_once(chosen, maker, plans, problems)
+    chosen, originals = without_repeats(chosen, plans, ids)
     logs = {each.id: each for each in chosen}
+    found, stored = _rows_once(chosen, maker, plans, problems), _stored_runs(target, plans.keys())
+    replaced = {each.id for each in chosen if each.supersedes or options.replace}
+    staying = (rows for name, rows in stored.items() if name not in replaced)
+    ranges = value_ranges([*found.values(), *staying], stored.keys() - target.history.keys() - replaced)
+    restater = Restater(ranges, _counting_errors(chosen, ids), maker, plans)
+    found = {name: restater.restated(rows) for name, rows in found.items()}
     kept = _kept_as_stored(found, logs, options, target, problems)
     found = {name: rows for name, rows in found.items() if name not in kept}
     variants = name_variants([(rows.run, logs[name].run) for name, rows in found.items()], target, ids)
     made = [_with_variant(rows, variants, target) for rows in found.values()]
-    restated = list(restated_runs(target, off_scale, set(found)))
+    restated = [
+        now
+        for name, rows in stored.items()
+        if name not in found
+        if (now := restater.restated(with_repeats(rows, originals if name in target.history else {})))
+        is not rows
+    ]
     _warn_of_unused(chosen, tags, problems)
     _note_lost_detail(maker.without_detail, problems)
     refuse_former_grades(chosen, found, options, target)
@@ -74,6 +82,24 @@ def arrange(
         already_there=kept & target.tables["runs"].positions.keys(),
     )
     return ids.completed(with_declared_columns(batch, target))
+
+
+def _stored_runs(target: TargetStudy, experiments: Set[str]) -> dict[str, RunRows]:
+    """Return the study's rows for each run of these experiments."""
+
+    def rows_of(run: object, name: TableName) -> list[Row]:
+        table = target.tables[name]
+        return [table.rows[at] for at in table.positions.get(run, ())]
+
+    return {
+        str(row["run"]): RunRows(row, rows_of(row["run"], "verdicts"), rows_of(row["run"], "scores"))
+        for row in target.tables["runs"].rows
+        if row["experiment"] in experiments
+    }
+
+
+def _counting_errors(chosen: Sequence[ChosenRun], ids: PublicIds) -> set[MetricKey]:
+    return {(e.experiment, ids.of(s.name)) for e in chosen for s in e.run.scorings if s.errors_earn_zero}
 
 
 def _awaits_prices(made: Sequence[RunRows], target: TargetStudy) -> bool:

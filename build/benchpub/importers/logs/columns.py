@@ -11,9 +11,11 @@ from benchpub.study.values import ColumnKind
 
 SETTING_COLUMNS = ("effort", "agent", "edit_format", "editor_model", "prompt", "variant")
 """With the model, these name a setting."""
+GAPS_COLUMN = "tasks_with_errors"
+"""Counts the tasks with a trial that has no result, where a run's totals do not show them."""
 FURTHER_COLUMNS: dict[str, ColumnKind] = {
     **dict.fromkeys(("agent", "edit_format", "editor_model", "prompt", "variant", "grader", "split"), "text"),
-    **dict.fromkeys(("shots", "total_tokens"), "integer"),
+    **dict.fromkeys(("shots", "total_tokens", GAPS_COLUMN), "integer"),
 }
 """The columns of the runs table that are not built in, and so must be declared."""
 TASK_MEASURES = {
@@ -31,14 +33,20 @@ _RESERVED = {
 
 
 _SIGNS = {
-    **{"+": "plus", "*": "star", "#": "hash", "%": "percent", "'": "prime", "\N{PRIME}": "prime"},
-    **{
-        "<": "under",
-        ">": "over",
-        "\N{LESS-THAN OR EQUAL TO}": "up to",
-        "\N{GREATER-THAN OR EQUAL TO}": "from",
-    },
-    **{"=": "equals", "~": "tilde", "$": "dollars", "\N{PLUS-MINUS SIGN}": "plus minus"},
+    "+": "plus",
+    "*": "star",
+    "#": "hash",
+    "%": "percent",
+    "'": "prime",
+    "\N{PRIME}": "prime",
+    "<": "under",
+    ">": "over",
+    "\N{LESS-THAN OR EQUAL TO}": "up to",
+    "\N{GREATER-THAN OR EQUAL TO}": "from",
+    "=": "equals",
+    "~": "tilde",
+    "$": "dollars",
+    "\N{PLUS-MINUS SIGN}": "plus minus",
 }
 """The signs that make another metric of a name. Any others only separate its words."""
 
@@ -51,7 +59,7 @@ def column_name(name: str, prefix: str) -> str:
 
 
 class MeasureIds:
-    """Gives each metric its column. Names that differ only in case and spacing are one, unless a run has both."""
+    """Gives each metric its column. Names that are spelt alike share one, unless some run has both."""
 
     def __init__(self, declared: Iterable[MeasureSpec], imported: Iterable[Set[str]]) -> None:
         """Start from the ids that earlier imports gave. `imported` has the names of each run's metrics."""

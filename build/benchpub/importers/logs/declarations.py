@@ -34,7 +34,7 @@ def batch_of(
         ],
         measures=[spec for spec in _measures(found) if spec.id in used],
         tags=sorted(tags.columns & used),
-        # A run whose verdicts were restated as a mean has lost its standard error.
+        # A run that 0.1.0 imported has no standard error.
         fills={*tags.columns, "reported_stderr"},
     )
 

@@ -7,6 +7,14 @@ from statistics import fmean
 
 from benchpub.importers.logs.logged import LoggedVerdict
 
+# Publishers round rates to a tenth of a percent at the coarsest.
+_RATE_TOLERANCE = 0.0005
+
+
+def rates_differ(ours: float, theirs: float) -> bool:
+    """Tell whether two rates differ by more than a publisher's rounding."""
+    return abs(ours - theirs) > _RATE_TOLERANCE
+
 
 def trial_numbers(checks: Sequence[str]) -> list[str | None]:
     """Number the judgements of each check, unless no check is repeated."""

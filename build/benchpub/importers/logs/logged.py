@@ -104,8 +104,10 @@ class LoggedScores:
     """The name that 0.1.0 gave it, if that was another. A study with such a rubric goes on using it."""
     was_graded: bool = False
     """0.1.0 stored partial credit under this name, so its runs must not be ranked with these."""
-    is_detail: bool = False
-    """The source gives no mean of these judgements, so they are imported only if they can be verdicts."""
+    errors_earn_zero: bool = False
+    """The tool counts a trial without a score as 0 on any scale. So do we, unless a score may be worse."""
+    may_repeat: str | None = None
+    """The name of another score. This one is left out while every run on these tasks has the same of both."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ class LoggedRun:
     own_id: str | None = None
     """The format's own readable id, where it has one."""
     is_summary: bool = False
-    """It stands in for detail that was not given, and yields to that detail."""
+    """It stands in for detail that was not given, and yields to it. Its judgements give only totals."""
     configuration: Mapping[str, object] = field(default_factory=dict)
     """All that the file says of how the system was set up, nested at will, with keys that nobody knows.
 

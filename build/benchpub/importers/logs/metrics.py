@@ -5,14 +5,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from benchpub.importers.logs.judgements import mean_score, mean_trials, task_means, tasks_with_gaps
+from benchpub.importers.logs.judgements import (
+    mean_score,
+    mean_trials,
+    rates_differ,
+    task_means,
+    tasks_with_gaps,
+)
 from benchpub.importers.logs.logged import LoggedScores
+from benchpub.importers.logs.means import Means, ValueRange
 from benchpub.importers.merge.batch import Row
 from benchpub.reading.directions import direction_of
 
 SHARE = (0, 1)
-# Publishers round rates to a tenth of a percent at the coarsest.
-_RATE_TOLERANCE = 0.0005
 
 
 def with_direction(scoring: LoggedScores) -> LoggedScores:
@@ -26,31 +31,50 @@ def is_measure(scoring: LoggedScores) -> bool:
 
 
 def is_off_scale(scoring: LoggedScores) -> bool:
-    """Tell whether a mean over tasks shows that their values do not all lie from 0 to 1."""
-    values = [each.score for each in scoring.judgements]
-    values += [scoring.value] if scoring.answered is not None and not scoring.scale else []
-    return not all(0 <= value <= 1 for value in values if value is not None)
+    """Tell whether the tasks' values do not all lie from 0 to 1."""
+    return not all(0 <= each.score <= 1 for each in scoring.judgements if each.score is not None)
 
 
-def as_stored(scoring: LoggedScores, *, off_scale: bool) -> LoggedScores | None:
-    """Keep a metric's judgements if they can be verdicts, else make them one figure. None drops it."""
-    is_share = not off_scale and scoring.scale in (None, SHARE)
+def as_stored(scoring: LoggedScores, title: str, *, is_summary: bool) -> list[LoggedScores]:
+    """Keep a metric's judgements if they can be verdicts, else make them a total and any figures beside it.
+
+    Only the run's own values decide. `scales` restates the result if other runs show a wider scale.
+    """
+    is_share = not is_off_scale(scoring) and scoring.scale in (None, SHARE) and scoring.better == "higher"
     has_verdicts = any(each.score is not None or scoring.value is None for each in scoring.judgements)
-    if has_verdicts and is_share and scoring.better == "higher" and not is_measure(scoring):
-        return scoring
+    if has_verdicts and is_share and not is_summary and not is_measure(scoring):
+        return [scoring]
+    if scoring.errors_earn_zero:
+        return _as_means(scoring, title, is_share=is_share)
     means = task_means(scoring.judgements)
-    if scoring.is_detail or (not means and scoring.value is None and not scoring.totals):
-        return None
-    if off_scale and scoring.scale == SHARE:
-        scoring = replace(scoring, scale=None, counts_passes=False)
     if not means:
-        return replace(scoring, judgements=())
+        return [] if scoring.value is None and not scoring.totals else [replace(scoring, judgements=())]
+    if is_off_scale(scoring) and scoring.scale == SHARE:
+        scoring = replace(scoring, scale=None, counts_passes=False)
     tasks = len({each.check for each in scoring.judgements})
     if scoring.value is None or any(each.is_invalidated for each in scoring.judgements):
         scoring = replace(scoring, value=fmean(means.values()), stderr=None, answered=len(means))
     scoring = replace(scoring, tasks=scoring.tasks or tasks)
     gaps = 0 if _has_worst_value(scoring) else tasks_with_gaps(scoring.judgements)
-    return replace(scoring, judgements=(), unanswered=gaps)
+    return [replace(scoring, judgements=(), unanswered=gaps)]
+
+
+def _as_means(scoring: LoggedScores, title: str, *, is_share: bool) -> list[LoggedScores]:
+    """Return the total of a metric whose tool counts errors as 0, and the figures that stand beside it."""
+    scores = {each.score or 0 for each in scoring.judgements}
+    means, values = Means.of(scoring), ValueRange.SHARE if is_share else ValueRange.FROM_ZERO
+    if min(scores) < 0 or scoring.better != "higher":
+        values = ValueRange.OPEN
+    total = means.total(values)
+    if min(scores) < 0:
+        # Negative points cannot have `tasks`, and by that gap later imports know that 0 is not the worst.
+        total["tasks"] = None
+    elif is_share and scores <= {0, 1}:
+        passed = round(mean_score(scoring.judgements) * (means.tasks or 0), 12)
+        total |= {"passed": passed, "points": None, "max_points": None}
+    unanswered = means.gaps if values is ValueRange.OPEN else 0
+    score = replace(scoring, judgements=(), totals=[total], answered=None, unanswered=unanswered)
+    return [score, *means.beside(title, values)]
 
 
 def totals_of(scoring: LoggedScores) -> Sequence[Row]:
@@ -93,16 +117,22 @@ def left_out(scoring: LoggedScores) -> int:
     """Count the tasks that a total leaves out, since its scale has no worst value to give them."""
     if scoring.judgements or scoring.answered is None or _has_worst_value(scoring):
         return scoring.unanswered
-    return scoring.unanswered or max(0, math.ceil(round((scoring.tasks or 0) - scoring.answered, 9)))
+    return scoring.unanswered or _lacking(scoring)
+
+
+def _lacking(scoring: LoggedScores) -> int:
+    return max(0, math.ceil(round((scoring.tasks or 0) - (scoring.answered or 0), 9)))
 
 
 def _has_worst_value(scoring: LoggedScores) -> bool:
     return bool(scoring.scale and scoring.scale[0] == 0 and scoring.better == "higher")
 
 
-def rates_differ(ours: float, theirs: float) -> bool:
-    """Tell whether two rates differ by more than a publisher's rounding."""
-    return abs(ours - theirs) > _RATE_TOLERANCE
+def counted_as_zero(scoring: LoggedScores) -> int:
+    """Count the tasks with a trial that has no result, but earns 0 in a total."""
+    if scoring.judgements or scoring.answered is None or not _has_worst_value(scoring):
+        return 0
+    return _lacking(scoring)
 
 
 def most_trials(scorings: Iterable[LoggedScores]) -> float:

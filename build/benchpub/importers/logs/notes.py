@@ -17,6 +17,13 @@ def run_note(invalidated: int, results: int, *, source_leaves_out: bool, both_le
     return " ".join(remarks + [_UNANSWERED] * source_leaves_out + [_PARTIAL] * both_leave_out) or None
 
 
+def with_partial_remark(note: object) -> object:
+    """Reword an import's remarks for a run whose score now leaves tasks out. Any other note stays."""
+    if note and not _REMARKS.fullmatch(str(note)):
+        return note
+    return f"{str(note or '').replace(_UNANSWERED, '').replace(_PARTIAL, '').strip()} {_PARTIAL}".strip()
+
+
 def is_shared_note(note: object) -> bool:
     """Tell whether an import wrote this note, and not the author."""
     return note in (SUMMARY_NOTE, INVALIDATED_NOTE) or bool(_REMARKS.fullmatch(str(note)))

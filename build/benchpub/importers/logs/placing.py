@@ -82,7 +82,7 @@ class ExperimentPlan:
         title = self.ids.of(scoring.name)
         is_lower = scoring.better == "lower"
         # The build would take a name such as "error" to mean lower, unless it is told otherwise.
-        is_stated = is_lower or (not scoring.judgements and direction_of(title) == "lower")
+        is_stated = is_lower or direction_of(title) == "lower"
         parts = [rubrics[part] for part in scoring.parts if part in rubrics and not scoring.judgements]
         rubric = Rubric(
             id=rubrics[scoring.name],

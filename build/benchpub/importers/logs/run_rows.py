@@ -7,8 +7,10 @@ from typing import Any
 
 from benchpub.importers.ids.public_ids import FREE_TEXT, PublicIds
 from benchpub.importers.logs import metrics
-from benchpub.importers.logs.columns import MeasureIds
+from benchpub.importers.logs.columns import GAPS_COLUMN, MeasureIds
+from benchpub.importers.logs.judgements import tasks_with_gaps
 from benchpub.importers.logs.logged import LoggedRun, LoggedScores
+from benchpub.importers.logs.means import BESIDE_A_MEAN
 from benchpub.importers.logs.notes import run_note
 from benchpub.importers.logs.placing import ExperimentPlan
 from benchpub.importers.logs.sums import exact_sum
@@ -46,8 +48,6 @@ class RowMaker:
     measure_ids: MeasureIds
     stored_checks: Mapping[str, Set[str]]
     """The study's checks, by their set of tasks."""
-    off_scale: Set[tuple[object, str]]
-    """The experiment and name of each metric that has values outside 0 to 1."""
     problems: Problems
     without_detail: dict[str, str] = field(default_factory=dict)
     """The metrics whose tasks' values are not imported, each with the first file that has them."""
@@ -55,7 +55,7 @@ class RowMaker:
     def rows(self, logged: LoggedRun, name: str, plan: ExperimentPlan) -> RunRows:
         """Make the rows of the run `name`, and add its cohort and rubrics to the plan."""
         experiment = plan.declared.id
-        scorings = self._stored_forms(logged, experiment)
+        scorings = self._stored_forms(logged)
         run = replace(logged, scorings=[each for each in scorings if not metrics.is_measure(each)])
         checks = self._public_checks(run)
         cohort = self.options.cohort and self.ids.of(self.options.cohort)
@@ -81,20 +81,21 @@ class RowMaker:
         row: dict[str, object] = {"run": name, "experiment": experiment, "cohort": placement.cohort}
         row |= self._columns(run) | _costs(run, self.options, in_verdicts=bool(judged))
         row |= _note(logged, scorings) | ({} if judged else _without_verdicts(logged))
+        row |= self._error_cells(logged, run.scorings)
         for each in filter(metrics.is_measure, scorings):
             row |= _measure_cells(each, measures[each.name])
         leads = [measures[s.name].id if s.name in measures else placement.rubrics[s.name] for s in scorings]
         headline = leads[0] if leads[1:] or measures else None
         return RunRows(row, verdicts, scores, list(measures.values()), headline, outputs)
 
-    def _stored_forms(self, run: LoggedRun, experiment: str) -> list[LoggedScores]:
+    def _stored_forms(self, run: LoggedRun) -> list[LoggedScores]:
         """Give each metric the form in which the study holds it, and note those that lose their tasks."""
         found = []
         for each in run.scorings:
             title = self.ids.of(each.name)
-            if stored := metrics.as_stored(each, off_scale=(experiment, title) in self.off_scale):
-                found.append(stored)
-            if not (stored and stored.judgements) and any(own.score is not None for own in each.judgements):
+            found += (stored := metrics.as_stored(each, title, is_summary=run.is_summary))
+            had_values = not run.is_summary and any(own.score is not None for own in each.judgements)
+            if had_values and not any(form.judgements for form in stored):
                 self.without_detail.setdefault(title, run.file)
         return found
 
@@ -105,18 +106,33 @@ class RowMaker:
         self._count_redactions(run, given)
         return checks
 
+    def measure(self, name: str) -> MeasureSpec:
+        """Declare a measure of which only the name is known."""
+        title = self.ids.of(name)
+        return MeasureSpec(id=self.measure_ids.of(title), title=title)
+
     def _measure(self, scoring: LoggedScores) -> MeasureSpec:
-        """Declare a measure. An unknown direction is left out, for the author to add."""
-        title = self.ids.of(scoring.name)
-        name = self.measure_ids.of(title)
+        """Declare a metric as a measure. An unknown direction is left out, for the author to add."""
+        named = self.measure(scoring.name)
         return MeasureSpec(
-            id=name,
-            title=title,
+            id=named.id,
+            title=named.title,
             unit=scoring.unit,
             better=None if scoring.better == "unknown" else scoring.better,
-            stderr=f"{name}_stderr" if scoring.stderr else None,
-            interval=(f"{name}_low", f"{name}_high") if scoring.interval else None,
+            stderr=f"{named.id}_stderr" if scoring.stderr else None,
+            interval=(f"{named.id}_low", f"{named.id}_high") if scoring.interval else None,
         )
+
+    def _error_cells(self, logged: LoggedRun, stored: Sequence[LoggedScores]) -> dict[str, object]:
+        """Count the tasks with errors that totals hide, and empty what an earlier log of the run had."""
+        counting = [each for each in logged.scorings if each.errors_earn_zero]
+        gaps = [metrics.counted_as_zero(each) for each in stored]
+        if any(each.errors_earn_zero and each.totals for each in stored):
+            gaps = [tasks_with_gaps(counting[0].judgements)]
+        titles = (form.format(self.ids.of(each.name)) for each in counting for form in BESIDE_A_MEAN)
+        return {self.measure(title).id: None for title in titles} | {
+            GAPS_COLUMN: max(gaps, default=0) or None
+        }
 
     def _columns(self, run: LoggedRun) -> dict[str, Any]:
         columns = {"model": run.model or self.options.model, **run.columns}
@@ -180,11 +196,16 @@ def _costs(run: LoggedRun, options: Options, *, in_verdicts: bool) -> dict[str, 
     # Empty ones are given too, so that a replaced run loses its old values.
     costs = {name: run.columns.get(name) for name in ("cost", "reported_cost", "missing_reason")}
     in_verdicts = in_verdicts and any(e.cost is not None for s in run.scorings for e in s.judgements)
-    if in_verdicts or (total := exact_sum(run.task_costs)) is None:
-        return costs
-    if None in run.task_costs and run.columns.get("status") != "unfinished":
-        return costs | {"reported_cost": total, "missing_reason": "Only some tasks have a cost."}
-    return costs | {"cost": total}
+    return costs if in_verdicts else costs | summed_costs(run.task_costs, run.columns.get("status"))
+
+
+def summed_costs(task_costs: Sequence[float | None], status: object) -> dict[str, object]:
+    """Return the cost columns that a run's tasks give. A part is not passed off as the whole."""
+    if (total := exact_sum(task_costs)) is None:
+        return {}
+    if None in task_costs and status != "unfinished":
+        return {"reported_cost": total, "missing_reason": "Only some tasks have a cost."}
+    return {"cost": total}
 
 
 def has_cost(run: LoggedRun) -> bool:

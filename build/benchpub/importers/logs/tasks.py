@@ -11,6 +11,9 @@ from benchpub.importers.logs.notes import INVALIDATED_NOTE
 from benchpub.importers.merge.batch import Row
 from benchpub.importers.merge.target import TargetStudy
 
+SPENT_ON_A_TASK = ("cost", *(spec.id for spec in TASK_MEASURES.values()))
+"""These columns are filled only in the verdicts of a run's first rubric, so that they count once."""
+
 
 def as_counted(run: LoggedRun) -> LoggedRun:
     """Remove the scores of invalidated judgements, and the time and any cost of 0 of cached ones."""

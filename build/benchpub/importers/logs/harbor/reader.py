@@ -1,12 +1,14 @@
 """Reads Harbor's result.json files. One agent and model's trials on a dataset in a job are a run."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 
 from benchpub.importers.logs.fields import without
 from benchpub.importers.logs.harbor.schema import CANCELLED, NO_DATASET, Evaluation, JobResult, Spend, Trial
-from benchpub.importers.logs.harbor.scores import TrialOutcome, as_total, harbor_scores, with_errors_counted
+from benchpub.importers.logs.harbor.scores import TrialOutcome, harbor_scores
 from benchpub.importers.logs.judgements import trial_numbers
 from benchpub.importers.logs.logged import LoggedRun, LoggedVerdict, name_tasks, tag
 from benchpub.importers.logs.source import LogFile, with_keys
@@ -16,6 +18,8 @@ from benchpub.study.problems import Place, StudyError
 
 REGRADED_FIELDS = ("trial_name", "task_checksum", "rewards", "reward_valid", "verifier_config", "graded_at")
 TEST_OUTPUT = "verifier/test-stdout.txt"
+SHORTENED_NAME = 30
+"""A trial's name has the first 32 characters of its task's, without any hyphens or underscores at the end."""
 LACKS_TRIALS = "Its job lists trials that are not among the files, so the run is unfinished."
 LACKS_ORIGINALS = (
     "It regrades trials that are not among the files. If the study has those, both gradings now count: "
@@ -75,12 +79,7 @@ def combine(found: Sequence[HarborFile]) -> list[LoggedRun]:
         for group, trials in zip(groups.values(), in_order, strict=True)
     ]
     summaries = [run for file, job in jobs for run in _summaries(file, job, given)]
-    counted = with_errors_counted(
-        [*_with_distinct_names(runs, [trials[0] for trials in in_order]), *summaries]
-    )
-    return [
-        replace(run, scorings=list(map(as_total, run.scorings))) if run.is_summary else run for run in counted
-    ]
+    return [*_with_distinct_names(runs, [trials[0] for trials in in_order]), *summaries]
 
 
 def _latest_gradings(found: Sequence[tuple[str, Trial]]) -> list[tuple[str, Trial]]:
@@ -232,7 +231,7 @@ def _summaries(file: str, job: JobResult, given: set[str]) -> Iterator[LoggedRun
         yield LoggedRun(
             file,
             _benchmark(dataset),
-            name_tasks(tasks),
+            name_tasks(map(_task_of, rewards)),
             "__".join(model) or None,
             (agent, tag(job.id)),
             columns | _tokens([spend]),
@@ -248,7 +247,26 @@ def _is_stopped(job: JobResult, evaluation: Evaluation) -> bool:
 
 def _summarised(rewards: Mapping[str, Mapping[str, float]]) -> list[TrialOutcome]:
     """Return a summary's trials. Their names start with their task's, and it knows no more of that."""
+    trials = sorted(rewards)
+    tasks = _told_apart([_task_of(name) for name in trials])
     return [
-        (LoggedVerdict(name.rpartition("__")[0] or name, None, is_blocked=not given), given)
-        for name, given in sorted(rewards.items())
+        (LoggedVerdict(task, None, number, is_blocked=not rewards[name]), rewards[name])
+        for name, task, number in zip(trials, tasks, trial_numbers(tasks), strict=True)
     ]
+
+
+def _task_of(trial: str) -> str:
+    return trial.rpartition("__")[0] or trial
+
+
+def _told_apart(names: Sequence[str]) -> list[str]:
+    """Split a shortened name that has several tasks' trials, so that each of those tasks keeps its weight."""
+    counts, seen = Counter(names), Counter[str]()
+    whole = [count for name, count in counts.items() if len(name) < SHORTENED_NAME]
+    usual = mode(whole) if whole else math.gcd(*counts.values())
+    tasks = []
+    for name in names:
+        is_shared = len(name) >= SHORTENED_NAME and counts[name] % usual == 0
+        tasks.append(f"{name}/{seen[name] // usual}" if is_shared else name)
+        seen[name] += 1
+    return tasks

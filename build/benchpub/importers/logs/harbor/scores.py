@@ -6,9 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from benchpub.importers.logs.harbor.schema import Evaluation
-from benchpub.importers.logs.judgements import tasks_with_gaps
-from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict
-from benchpub.importers.logs.metrics import is_off_scale
+from benchpub.importers.logs.logged import LoggedScores, LoggedVerdict
 from benchpub.reading.directions import direction_of
 
 MAIN_REWARD = "reward"
@@ -34,77 +32,10 @@ def harbor_scores(outcomes: Sequence[TrialOutcome], evaluation: Evaluation | Non
     return [*stated.values(), *(each for key, each in means.items() if key not in stated), *best_of]
 
 
-def as_total(scores: LoggedScores) -> LoggedScores:
-    """Replace judgements by their mean, for a job's summary, which shortens the names of tasks."""
-    if not scores.judgements:
-        return scores
-    values = {each.score or 0 for each in scores.judgements}
-    tasks = len({each.check for each in scores.judgements})
-    return replace(
-        scores,
-        judgements=(),
-        value=_mean_of_all(scores) if scores.value is None and not scores.unanswered else scores.value,
-        tasks=tasks,
-        answered=tasks if scores.answered is None else scores.answered,
-        scale=(0, 1) if all(0 <= value <= 1 for value in values) else None,
-        counts_passes=values <= {0, 1},
-    )
-
-
-def with_errors_counted(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
-    """Count a trial without a reward as 0, unless 0 could beat a real reward. Then it is left out."""
-    found = [((run.benchmark, each.name), each) for run in runs for each in run.scorings]
-    off_scale = {key for key, each in found if is_off_scale(each)}
-    negative = {
-        key
-        for key, each in found
-        for own in (each.value, *(e.score for e in each.judgements))
-        if (own or 0) < 0
-    }
-
-    def counted(run: LoggedRun, scores: LoggedScores) -> list[LoggedScores]:
-        key = (run.benchmark, scores.name)
-        if key in negative or scores.better != "higher":
-            return _over_rewarded(scores)
-        return _over_all(scores) if key in off_scale else [scores]
-
-    return [
-        replace(run, scorings=[each for own in run.scorings for each in counted(run, own)]) for run in runs
-    ]
-
-
-def _over_all(mean: LoggedScores) -> list[LoggedScores]:
-    """Return the mean over all trials, and beside it, unranked, Harbor's if that leaves some out."""
-    if not mean.judgements:
-        return [mean]
-    judgements = [each._replace(score=each.score or 0) for each in mean.judgements]
-    return _beside_reported(
-        replace(mean, judgements=judgements, value=_mean_of_all(mean)), mean, "without errors"
-    )
-
-
-def _over_rewarded(mean: LoggedScores) -> list[LoggedScores]:
-    """Return the mean of the trials with a reward, and beside it Harbor's if that gives the others 0."""
-    if not mean.judgements:
-        return [mean]
-    rewards = _rewards(mean)
-    ours = replace(
-        mean, value=fmean(rewards) if rewards else None, unanswered=tasks_with_gaps(mean.judgements)
-    )
-    return _beside_reported(ours, mean, "with errors as 0")
-
-
-def _beside_reported(ours: LoggedScores, theirs: LoggedScores, how: str) -> list[LoggedScores]:
-    ours = replace(ours, answered=None)
-    if theirs.value is None or (ours.value is not None and math.isclose(ours.value, theirs.value)):
-        return [ours]
-    return [ours, LoggedScores(f"{theirs.name} as reported, {how}", value=theirs.value, better="unknown")]
-
-
 def _mean(key: str, outcomes: Sequence[TrialOutcome]) -> LoggedScores:
     # Harbor counts a reward that a verified trial lacks as 0.
     judgements = [each._replace(score=given.get(key, 0) if given else None) for each, given in outcomes]
-    return LoggedScores(key, judgements, better=direction_of(key) or "higher")
+    return LoggedScores(key, judgements, better=direction_of(key) or "higher", errors_earn_zero=True)
 
 
 def _rewards(mean: LoggedScores) -> list[float]:
@@ -112,7 +43,7 @@ def _rewards(mean: LoggedScores) -> list[float]:
 
 
 def _mean_of_all(mean: LoggedScores) -> float:
-    """Average over all trials, with 0 for those that have no reward."""
+    """Average over all trials as Harbor does, with 0 for those that have no reward."""
     return fmean(each.score or 0 for each in mean.judgements)
 
 

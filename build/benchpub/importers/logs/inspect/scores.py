@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from benchpub.importers.logs.inspect.schema import InspectSample, Log, ScorerResult, as_number
-from benchpub.importers.logs.judgements import mean_score, task_means
+from benchpub.importers.logs.judgements import mean_score, rates_differ, task_means
 from benchpub.importers.logs.logged import LoggedScores, LoggedVerdict
-from benchpub.importers.logs.metrics import SHARE, is_off_scale, rates_differ
+from benchpub.importers.logs.metrics import SHARE, is_off_scale
 from benchpub.reading.directions import direction_of
 from benchpub.study.measures import Direction
 
@@ -54,7 +54,7 @@ class ScoreReader:
             # Values that only the task's own metric reads may mean anything, such as a refusal.
             if (means or not own) and task_means(judgements):
                 better = _direction(name, means[0] if means else None)
-                found[name] = LoggedScores(name, judgements, better=better, is_detail=bool(own))
+                found[name] = LoggedScores(name, judgements, better=better)
         return list(found.values())
 
     def _name(self, result: ScorerResult) -> str:

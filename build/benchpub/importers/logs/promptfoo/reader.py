@@ -10,7 +10,6 @@ from benchpub.importers.logs.fields import read_timestamp, without
 from benchpub.importers.logs.logged import LoggedRun, instant, name_tasks, numbered, tag
 from benchpub.importers.logs.promptfoo.schema import PromptfooFile, PromptfooResult, Tokens
 from benchpub.importers.logs.promptfoo.scores import (
-    MEAN_SCORE,
     named_tests,
     pass_judgements,
     promptfoo_scores,
@@ -43,17 +42,6 @@ def read(source: LogFile) -> list[LoggedRun]:
         is_stopped = for_all.keys() - {r.test_index for r in column} or any(r.is_cut_off for r in column)
         runs.append(_stopped(run, column, for_all, checks) if is_stopped else run)
     return runs
-
-
-def combine(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
-    """Leave out the mean score on tests where it only repeats every run's pass rate."""
-    graded = {run.task_set for run in runs if run.scorings[0].judgements != run.scorings[1].judgements}
-    return [
-        run
-        if run.task_set in graded
-        else replace(run, scorings=[each for each in run.scorings if each.name != MEAN_SCORE])
-        for run in runs
-    ]
 
 
 def _as_output(source: LogFile) -> dict[str, object]:

@@ -58,7 +58,7 @@ def promptfoo_scores(
     graded = [each if r.is_error or r.score is None else each._replace(score=r.score) for r, each in pairs]
     return [
         LoggedScores(PASS_RATE, passes, was_graded=True),
-        LoggedScores(MEAN_SCORE, graded, is_secondary=True),
+        LoggedScores(MEAN_SCORE, graded, is_secondary=True, may_repeat=PASS_RATE),
         *(each for name, weights in named.items() for each in _named(name, weights, pairs)),
         # What only the totals have is a derived metric, whose formula may mean anything.
         *(

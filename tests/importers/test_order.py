@@ -1,0 +1,156 @@
+"""The standings do not depend on how the logs are divided among imports, nor on their order."""
+
+import json
+import random
+from statistics import fmean
+
+import pytest
+
+from importers.logs import load, write
+from importers.logs_of_harbor import TIMEOUT, job
+from importers.results import standings
+from importers.test_partial_totals import ranks, rated
+from support import build, cli, rows
+
+VALUES = {"passes": [0, 1], "shares": [0, 0.25, 1], "ratings": [0, 1, 2, 5], "signed": [-2, 1, 4]}
+
+
+def sites(tmp_path, form, logs):
+    """Build the logs after one import, after one import each, and after those in reverse."""
+    ways = {"joint": [logs], "apart": [[log] for log in logs], "reversed": [[log] for log in logs[::-1]]}
+    for way, imports in ways.items():
+        for paths in imports:
+            load(form, *paths, into=tmp_path / way)
+        assert "added" not in load(form, *logs, into=tmp_path / way).output
+        yield build(tmp_path / way)
+
+
+def same_site(tmp_path, form, logs):
+    """Return the site of the joint import, once the others are seen to have the same standings."""
+    joint, *others = sites(tmp_path, form, logs)
+    for site in others:
+        assert sorted(rows(site, "standings"), key=repr) == sorted(rows(joint, "standings"), key=repr)
+    return joint
+
+
+def harbor(tmp_path, name, rewards, *, only_summary, tasks=2):
+    """Write a job whose own mean is over all its trials, as Harbor's is."""
+    mean = fmean(0 if each == TIMEOUT else each for each in rewards)
+    summary = job(tmp_path / "jobs" / name, rewards, name, tasks=tasks, metrics=[{"mean": mean}])
+    return summary if only_summary else summary.parent
+
+
+@pytest.mark.parametrize("only_summary", [True, False])
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        pytest.param([1, 0.5], [4, 0.5], {"a": (0.75, 2), "b": (2.25, 1)}, id="a wider scale"),
+        pytest.param([1, 0, 0.5], [4, 0.5], {"a": (0.375, 2), "b": (2.25, 1)}, id="uneven trials"),
+        pytest.param([1, 1, 1, TIMEOUT], [4, 0.5], {"a": (0.75, 2), "b": (2.25, 1)}, id="a timeout"),
+        pytest.param([2, 4, TIMEOUT, 4], [4, -1], {"a": (3, None), "b": (1.5, 1)}, id="a negative reward"),
+    ],
+)
+def test_harbors_rewards_average_within_a_task_on_one_scale(tmp_path, a, b, expected, only_summary):
+    logs = [harbor(tmp_path, name, own, only_summary=only_summary) for name, own in (("a", a), ("b", b))]
+    assert ranks(same_site(tmp_path, "harbor", logs)) == expected
+
+
+def test_harbors_own_mean_of_uneven_trials_is_shown_beside_ours(tmp_path):
+    site = same_site(tmp_path, "harbor", [harbor(tmp_path, "a", [4, 0, 2], only_summary=True)])
+    assert ranks(site) == {"a": (1.5, 1)}
+    assert standings(site, "reward as reported")["a / terminus-2"]["score"] == 2
+    cli("verify", site, "--recompute")
+
+
+def test_tasks_whose_shortened_names_agree_keep_their_weight(tmp_path):
+    long = "a-task-whose-name-is-cut-off-her"
+    summary = json.loads(harbor(tmp_path, "a", [1], only_summary=True).read_bytes())
+    stats = {"1": [f"{long}__a", f"{long}__b", f"{long}__c"], "0": ["short__d"]}
+    summary["stats"]["evals"] = {"terminus-2__a__ds": {"reward_stats": {"reward": stats}}}
+    load("harbor", write(tmp_path / "result.json", summary), into=tmp_path / "study")
+    assert ranks(build(tmp_path / "study")) == {"a": (0.75, 1)}
+
+
+def test_a_resumed_job_keeps_nothing_of_its_errors(tmp_path):
+    load("harbor", harbor(tmp_path, "a", [4, TIMEOUT], only_summary=True), into=tmp_path / "study")
+    load("harbor", harbor(tmp_path, "a", [4, 2], only_summary=False), into=tmp_path / "study")
+    site = build(tmp_path / "study")
+    assert (ranks(site), standings(site, "reward without errors")) == ({"a": (3, 1)}, {})
+
+
+def test_a_later_round_restates_an_earlier_one_in_its_place(tmp_path):
+    for name, rewards in (("may", [1, TIMEOUT]), ("june", [4, 2])):
+        load(
+            "harbor", harbor(tmp_path, name, rewards, only_summary=True), "--round", name, into=tmp_path / "s"
+        )
+    found = rows(build(tmp_path / "s"), "standings")
+    assert {(e["round"], e["score"]) for e in found if " on " in e["measure"]} == {("may", 0.5), ("june", 3)}
+
+
+def promptfoo(tmp_path, name, scores):
+    """Write promptfoo's results. A score of None is an error, and one of at least a half passes."""
+    results = [
+        {
+            "provider": {"id": name},
+            "prompt": {"label": "ask"},
+            "testIdx": number,
+            "testCase": {"description": f"test {number}"},
+            "vars": {"n": number},
+            "success": (score or 0) >= 0.5,
+            "score": score or 0,
+            "failureReason": 2 if score is None else 0,
+            "error": "It broke." if score is None else None,
+            "cost": 0.5,
+        }
+        for number, score in enumerate(scores)
+    ]
+    return write(tmp_path / f"logs/{name}.json", {"evalId": name, "results": {"results": results}})
+
+
+def test_a_mean_score_that_repeats_the_pass_rate_is_ranked_with_one_that_does_not(tmp_path):
+    logs = [promptfoo(tmp_path, "a", [1, 0]), promptfoo(tmp_path, "b", [0.5, 0.25])]
+    found = standings(same_site(tmp_path, "promptfoo", logs), "Mean score").values()
+    assert [(each["score"], each["rank"], each["mean_cost"]) for each in found] == [
+        (0.5, 1, 1),
+        (0.375, 2, 1),
+    ]
+
+
+def record(tmp_path, name, score, metric, developer="acme"):
+    """Write a record of Every Eval Ever."""
+    result = {"evaluation_name": "quiz", "metric_config": metric, "score_details": {"score": score}}
+    model = {"name": name, "id": f"{developer}/{name}", "developer": developer}
+    content = {
+        "evaluation_id": f"board/{developer}/{name}",
+        "model_info": model,
+        "evaluation_results": [result],
+    }
+    return write(tmp_path / f"logs/{developer}-{name}.json", content)
+
+
+def test_a_total_without_a_scale_is_ranked_with_those_that_have_one(tmp_path):
+    logs = [record(tmp_path, "a", 0.5, {"min_score": 0, "max_score": 1}), record(tmp_path, "b", 0.75, {})]
+    assert ranks(same_site(tmp_path, "every-eval-ever", logs)) == {"a": (0.5, 2), "b": (0.75, 1)}
+
+
+def seeded_logs(tmp_path, form, chance):
+    """Yield the logs of three models, each with values from a range of its own, and some with errors."""
+    only_summary = chance.random() < 0.5
+    for name in "abc":
+        known = VALUES[chance.choice(list(VALUES))]
+        values = [chance.choice([*known, None]) for _ in range(chance.randint(3, 7))]
+        if form == "harbor":
+            rewards = [TIMEOUT if each is None else each for each in values]
+            yield harbor(tmp_path, name, rewards, only_summary=only_summary, tasks=3)
+        elif form == "inspect":
+            yield rated(
+                tmp_path, name, [chance.choice(known), *values[:3]], with_samples=chance.random() < 0.6
+            )
+        else:
+            yield promptfoo(tmp_path, name, values[:3])
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("form", ["harbor", "inspect", "promptfoo"])
+def test_joint_and_separate_imports_give_the_same_standings(tmp_path, form, seed):
+    same_site(tmp_path, form, list(seeded_logs(tmp_path, form, random.Random(f"{form} {seed}"))))
