@@ -133,6 +133,23 @@ def test_a_total_without_a_scale_is_ranked_with_those_that_have_one(tmp_path):
     assert ranks(same_site(tmp_path, "every-eval-ever", logs)) == {"a": (0.5, 2), "b": (0.75, 1)}
 
 
+def openhands(tmp_path, name, score, resolved):
+    """Write a system's folder of the OpenHands Index."""
+    write(tmp_path / f"{name}/metadata.json", {"model": name})
+    if resolved:
+        instances = {
+            f"i{number}": {"resolved": each == "+", "cost": 1} for number, each in enumerate(resolved)
+        }
+        write(tmp_path / f"{name}/instance_results/gaia.json", instances)
+    return write(tmp_path / f"{name}/scores.json", [{"benchmark": "gaia", "score": score}]).parent
+
+
+def test_a_leaderboards_entries_are_ranked_on_its_usual_tasks(tmp_path):
+    given = {"total": (100, ""), "fewer": (50, "+-"), "whole": (75, "+++-"), "other": (50, "++--")}
+    site = same_site(tmp_path, "openhands", [openhands(tmp_path, name, *own) for name, own in given.items()])
+    assert ranks(site) == {"total": (1, 1), "whole": (0.75, 2), "other": (0.5, 3), "fewer": (0.25, 4)}
+
+
 def seeded_logs(tmp_path, form, chance):
     """Yield the logs of three models, each with values from a range of its own, and some with errors."""
     only_summary = chance.random() < 0.5

@@ -16,10 +16,12 @@ from benchpub.importers.logs.repeated_scores import with_repeats, without_repeat
 from benchpub.importers.logs.run_rows import RowMaker, RunRows
 from benchpub.importers.logs.scales import MetricKey, Restater, value_ranges
 from benchpub.importers.logs.tasks import TaskTags, as_counted
+from benchpub.importers.logs.usual_tasks import on_usual_tasks
 from benchpub.importers.logs.variants import Variants, name_variants
 from benchpub.importers.merge.batch import Batch, Options, Row, holds_cost
 from benchpub.importers.merge.comparing import contradicts
 from benchpub.importers.merge.merging import commented_runs
+from benchpub.importers.merge.rounds import BY_DATE
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.privacy.text.local_models import MODEL_COLUMNS
 from benchpub.study.experiment import Experiment
@@ -47,9 +49,12 @@ def arrange(
         each.experiment: ExperimentPlan(declared.get(each.experiment) or Experiment(id=each.experiment), ids)
         for each in chosen
     }
+    stored = _stored_runs(target, plans.keys())
+    in_round = {n: rows for n, rows in stored.items() if options.round in (None, BY_DATE, rows.run["round"])}
+    chosen, moved = on_usual_tasks(chosen, in_round, target.history.keys(), plans, ids)
     chosen, originals = without_repeats(chosen, plans, ids)
     logs = {each.id: each for each in chosen}
-    found, stored = _rows_once(chosen, maker, plans, problems), _stored_runs(target, plans.keys())
+    found = _rows_once(chosen, maker, plans, problems)
     replaced = {each.id for each in chosen if each.supersedes or options.replace}
     staying = (rows for name, rows in stored.items() if name not in replaced)
     ranges = value_ranges([*found.values(), *staying], stored.keys() - target.history.keys() - replaced)
@@ -59,13 +64,9 @@ def arrange(
     found = {name: rows for name, rows in found.items() if name not in kept}
     variants = name_variants([(rows.run, logs[name].run) for name, rows in found.items()], target, ids)
     made = [_with_variant(rows, variants, target) for rows in found.values()]
-    restated = [
-        now
-        for name, rows in stored.items()
-        if name not in found
-        if (now := restater.restated(with_repeats(rows, originals if name in target.history else {})))
-        is not rows
-    ]
+    others = {name: moved.get(name, rows) for name, rows in stored.items() if name not in found}
+    others |= {name: with_repeats(others[name], originals) for name in others.keys() & target.history.keys()}
+    restated = [now for name, rows in others.items() if (now := restater.restated(rows)) is not stored[name]]
     _warn_of_unused(chosen, tags, problems)
     _note_lost_detail(maker.without_detail, problems)
     refuse_former_grades(chosen, found, options, target)

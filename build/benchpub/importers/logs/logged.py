@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
@@ -110,6 +110,15 @@ class LoggedScores:
     """The name of another score. This one is left out while every run on these tasks has the same of both."""
 
 
+class BoardEntry(NamedTuple):
+    """Describes a run that a leaderboard ranks on the tasks that most of its entries list."""
+
+    tasks: frozenset[str]
+    """The tasks that it lists itself, if those give its score."""
+    on_tasks: Callable[[Set[str]], "LoggedRun"]
+    """Reads the run again, given the usual tasks."""
+
+
 @dataclass(frozen=True)
 class LoggedRun:
     """Holds one system's results on one set of tasks."""
@@ -161,6 +170,7 @@ class LoggedRun:
     """The `name` that 0.1.0 gave the run, if it was another. A study that has it keeps that id."""
     passed_over: Sequence[str] = ()
     """Whole sentences on what the file holds of this run that is not imported. They quote no private text."""
+    entry: BoardEntry | None = None
 
     @property
     def first_judgements(self) -> Sequence[LoggedVerdict]:

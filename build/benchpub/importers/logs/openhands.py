@@ -1,16 +1,16 @@
 """Reads the OpenHands Index, where a system has metadata.json, scores.json and instance_results/."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ConfigDict, RootModel
 
 from benchpub.importers.logs.fields import Cost, LogRecord, Timestamp, model_size, without
-from benchpub.importers.logs.logged import LoggedRun, LoggedScores, LoggedVerdict, name_tasks
+from benchpub.importers.logs.logged import BoardEntry, LoggedRun, LoggedScores, LoggedVerdict, name_tasks
 from benchpub.importers.logs.source import LogFile, OtherFormat
 from benchpub.reading import limits
 from benchpub.study.measures import ModelFacts
@@ -137,14 +137,8 @@ def _optional(source: LogFile, shape: type[RootModel[_Root]]) -> _Root | None:
 
 
 def combine(entries: Sequence[IndexEntry]) -> list[LoggedRun]:
-    """Rank a benchmark's systems together, as the index does, on the tasks that most of them list."""
-    listed: dict[str, Counter[frozenset[str]]] = {}
-    for entry in entries:
-        counts = listed.setdefault(entry.published.benchmark, Counter())
-        if entry.is_consistent:
-            counts[frozenset(entry.instances)] += 1
-    usual = {name: max(c, key=lambda s: (c[s], len(s)), default=frozenset()) for name, c in listed.items()}
-    return [_run(entry, usual[entry.published.benchmark]) for entry in entries]
+    """Make the runs. Each is read again once it is known which tasks most of its benchmark's systems list."""
+    return [_run(entry, entry.instances.keys()) for entry in entries]
 
 
 def _run(entry: IndexEntry, usual: Set[str]) -> LoggedRun:
@@ -182,6 +176,7 @@ def _run(entry: IndexEntry, usual: Set[str]) -> LoggedRun:
         configuration=without(metadata.model_extra, *LISTING) | {"entry": folder},
         model_facts=_facts(metadata),
         passed_over=[DISAGREES] if own and not has_detail else [],
+        entry=BoardEntry(frozenset(own if entry.is_consistent else ()), partial(_run, entry)),
     )
 
 
