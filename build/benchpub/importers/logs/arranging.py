@@ -68,6 +68,7 @@ def arrange(
     others |= {name: with_repeats(others[name], originals) for name in others.keys() & target.history.keys()}
     restated = [now for name, rows in others.items() if (now := restater.restated(rows)) is not stored[name]]
     _warn_of_unused(chosen, tags, problems)
+    _note_restated(restated, target, problems)
     _note_lost_detail(maker.without_detail, problems)
     refuse_former_grades(chosen, found, options, target)
     # Logs count in dollars, and --cost in --unit or else the experiment's unit.
@@ -204,6 +205,13 @@ def _warn_of_unused(chosen: Sequence[ChosenRun], tags: TaskTags, problems: Probl
     for key in sorted(tags.changed):
         message = f"Some tasks have another {key} in another run. Each keeps the one that was imported first."
         problems.warn("import-tag", Place(chosen[0].run.file), message)
+
+
+def _note_restated(runs: Sequence[RunRows], target: TargetStudy, problems: Problems) -> None:
+    if runs:
+        names = first_few([str(each.run["run"]) for each in runs], 3)
+        message = f"These earlier runs are restated, to be scored as the new ones are: {names}."
+        problems.note("import-restated", Place(target.tables["runs"].file), message)
 
 
 def _note_lost_detail(files: Mapping[str, str], problems: Problems) -> None:
