@@ -21,8 +21,10 @@ def sites(tmp_path, form, logs):
     for way, imports in ways.items():
         for paths in imports:
             load(form, *paths, into=tmp_path / way)
-        assert "added" not in load(form, *logs, into=tmp_path / way).output
         yield build(tmp_path / way)
+        again = load(form, *logs, into=tmp_path / way).output
+        assert "added" not in again
+        assert "replaced" not in again
 
 
 def same_site(tmp_path, form, logs):
