@@ -174,7 +174,7 @@ def test_tokens_become_a_cost_only_through_declared_prices(tmp_path, study):
     load("inspect", write(tmp_path / "l.json", inspect_log(stats={"model_usage": usage})), into=study)
     assert row(build(study), "runs")["cost"] is None
     text = (study / "data/study.yml").read_text()
-    write(study / "data/study.yml", text + "prices: {acme/one: {input: 3, output: 15}}\n")
+    write(study / "data/study.yml", text + "unit: USD\nprices: {acme/one: {input: 3, output: 15}}\n")
     assert row(build(study), "runs")["cost"] == 21
 
 
@@ -218,15 +218,3 @@ def test_runs_stay_in_their_only_declared_cohort_when_an_import_names_one(log, s
     write_study(study, {"experiments": [experiment]}, runs=[run("mine", cost=5)])
     load("inspect", log, "--experiment", "app", into=study)
     assert row(build(study), "runs", run="mine")["cohort"] == "original"
-
-
-def test_prices_for_logs_without_costs_are_in_dollars_unless_the_study_has_a_unit(tmp_path, study):
-    usage = {"acme/one": {"input_tokens": 100_000, "output_tokens": 0, "total_tokens": 100_000}}
-    log = write(tmp_path / "l.json", inspect_log(stats={"model_usage": usage}))
-    load("inspect", log, into=study)
-    settings = study / "data/study.yml"
-    write(settings, settings.read_text(encoding="utf-8") + "prices: {acme/one: {input: 3, output: 15}}\n")
-    summary = row(build(study), "summaries", setting=None)
-    assert (summary["mean_cost"], summary["unit"]) == (0.3, "USD")
-    load("inspect", log, into=write_study(tmp_path / "own"))
-    assert config(tmp_path / "own")["unit"] == "credits"

@@ -18,7 +18,7 @@ from benchpub.importers.logs.scales import MetricKey, Restater, value_ranges
 from benchpub.importers.logs.tasks import TaskTags, as_counted
 from benchpub.importers.logs.usual_tasks import on_usual_tasks
 from benchpub.importers.logs.variants import Variants, name_variants
-from benchpub.importers.merge.batch import Batch, Options, Row, holds_cost
+from benchpub.importers.merge.batch import Batch, Options, Row
 from benchpub.importers.merge.comparing import contradicts
 from benchpub.importers.merge.merging import commented_runs
 from benchpub.importers.merge.rounds import BY_DATE
@@ -80,7 +80,6 @@ def arrange(
         amended=variants.amended,
         history=variants.history,
         outputs=[each for rows in found.values() for each in rows.outputs],
-        settings={"unit": LOGGED_UNIT} if _awaits_prices(made, target) else {},
         already_there=kept & target.tables["runs"].positions.keys(),
     )
     return ids.completed(with_declared_columns(batch, target))
@@ -102,13 +101,6 @@ def _stored_runs(target: TargetStudy, experiments: Set[str]) -> dict[str, RunRow
 
 def _counting_errors(chosen: Sequence[ChosenRun], ids: PublicIds) -> set[MetricKey]:
     return {(e.experiment, ids.of(s.name)) for e in chosen for s in e.run.scorings if s.errors_earn_zero}
-
-
-def _awaits_prices(made: Sequence[RunRows], target: TargetStudy) -> bool:
-    """Tell whether a study's first runs have tokens but no cost. Their prices will be in dollars."""
-    if target.tables["runs"].rows or not any(each.run.get("input_tokens") for each in made):
-        return False
-    return not any(holds_cost(row) for each in made for row in (each.run, *each.verdicts))
 
 
 def _models(runs: Sequence[LoggedRun], options: Options) -> dict[str, Place]:
