@@ -8,9 +8,7 @@ import yaml
 from benchpub.method import METHOD_VERSION
 from benchpub.study.loaded import Study
 
-_HEADER = (
-    "# Published by benchpub. `benchpub build` on the folder above this one derives every figure again.\n"
-)
+_HEADER = "# Published by benchpub, which derives every figure again from the folder above this one.\n"
 _ALWAYS_STATED = ("format", "title", "unit", "setting")
 _NEVER_FOLDED = 2**31 - 1
 

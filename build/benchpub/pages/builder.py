@@ -50,9 +50,10 @@ class PageBuilder:
 
     def add(self, *blocks: str | None) -> None:
         """Append the blocks that are not empty. A plain string is escaped."""
-        for block in filter(None, blocks):
-            self._parts.append(block)
-            self._room -= _size(block)
+        for block in blocks:
+            if block:
+                self._parts.append(block)
+                self._room -= len(block) if block.isascii() else _size(block)
 
     def section(self, title: str, name: str, *, folded: bool = False) -> Self:
         """Open a section or a fold, for `with`. It is left out if nothing is added to it."""
@@ -68,7 +69,8 @@ class PageBuilder:
             return
         level = len(self._open) + 2
         opening, closing = _section_ends(anchor, title, level, folded)
-        self._parts[start:] = [opening, *self._parts[start:], closing]
+        self._parts.insert(start, opening)
+        self._parts.append(closing)
         if self.search:  # A page with no entry of its own, such as a run's, stays out of the index.
             self.search.append(SearchEntry(title, ", ".join(outer[1] for outer in self._open), anchor))
         if not folded:

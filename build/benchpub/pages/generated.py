@@ -16,7 +16,7 @@ from benchpub.pages.views.run.page import run_outputs
 from benchpub.study.output import Output
 
 Job = Callable[[], Iterable[Page | Output]]
-RUNS_A_JOB = 250
+RUNS_A_JOB = 500
 MODELS_A_JOB = 100
 
 

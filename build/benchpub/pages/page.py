@@ -37,7 +37,7 @@ class NavItem(NamedTuple):
     children: tuple["NavItem", ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Page:
     """Holds a page's body, and what the theme needs in order to wrap it."""
 

@@ -31,6 +31,7 @@ def experiment_folder(experiment: str) -> str:
     return f"experiments/{slug(experiment)}"
 
 
+@lru_cache(maxsize=1024)
 def experiment_page(experiment: str) -> str:
     return f"{experiment_folder(experiment)}/index.html"
 
@@ -39,7 +40,6 @@ def showcase_page(experiment: str) -> str:
     return f"{experiment_folder(experiment)}/showcase.html"
 
 
-@lru_cache(maxsize=4096)
 def run_page(experiment: str, run: str) -> str:
     return f"{experiment_folder(experiment)}/runs/{slug(run)}.html"
 

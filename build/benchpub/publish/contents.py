@@ -90,7 +90,7 @@ def publish_all(
                 pages.links.add(part)
             progress(2 * before, steps)
             for number in numbers:
-                writer.publish(jobs[number](), pages)
+                writer.publish_in_batches(jobs[number](), pages)
                 progress(2 * (before + number + 1), steps)
             downloads.result()
         return pages
@@ -144,7 +144,7 @@ def _publish_results(
     """Do a worker's part of the jobs."""
     writer, site_files = SiteWriter(shell, make_scanner(), write), SiteFiles()
     for number in numbers:
-        writer.publish(jobs[number](), site_files)
+        writer.publish_in_batches(jobs[number](), site_files)
     return site_files
 
 

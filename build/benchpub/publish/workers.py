@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MOST_PROCESSES = 8
-BYTES_WORTH_A_WORKER = 500_000
-"""A build of so much input takes about twice as long as a worker takes to start."""
+BYTES_WORTH_A_WORKER = 150_000
+"""About as many runs as are worth a worker take this much room in a table."""
 _LOCK_SECONDS = 1
 
 
@@ -51,11 +51,11 @@ class Workers:
 
     @classmethod
     def for_source(cls, source: Path) -> Self:
-        """Start as many as the size of a table, or of a study's tables, suggests."""
+        """Start as many as the size of a study's tables suggests. That of a lone table says too little."""
         workers, size = cls(), 0
         with suppress(OSError):  # Reading explains what is wrong with the source.
             size = sum(
-                file.stat().st_size for file in ([source] if source.is_file() else source.glob("data/*"))
+                file.stat().st_size for name in ("runs", "scores") for file in source.glob(f"data/{name}.*")
             )
         workers.resize(min(usable_cores() - 1, size // BYTES_WORTH_A_WORKER))
         return workers

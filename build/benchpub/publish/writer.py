@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from benchpub.hashing import Digest, digest_bytes
+from benchpub.hashing import Digest
 from benchpub.integrity.manifest import ManifestEntry
 from benchpub.pages.page import Page, SearchEntry
 from benchpub.privacy.scanner import LeakScanner
@@ -16,6 +16,7 @@ from benchpub.theme.links import LinkChecker
 from benchpub.theme.site import Shell
 
 Write = Callable[[str, bytes], None]
+BATCH_BYTES = 200_000
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
@@ -53,20 +54,42 @@ class SiteWriter:
     write: Write
 
     def publish(self, items: Iterable[Page | Output], site_files: SiteFiles) -> None:
+        """Publish each item before asking for the next, which may depend on it."""
         for item in items:
-            if isinstance(item, Page):
-                site_files.links.add(item)
-                if item.search:
-                    site_files.search[item.path] = item.search
-                data, details = self.shell.wrap(item), None
-                digest = digest_bytes(data)
+            self._publish_together([item], site_files)
+
+    def publish_in_batches(self, items: Iterable[Page | Output], site_files: SiteFiles) -> None:
+        """Take each step for many items at a time, which keeps its code in the processor's cache."""
+        batch: list[Page | Output] = []
+        size = 0
+        for item in items:
+            batch.append(item)
+            size += len(item.body if isinstance(item, Page) else item.data)
+            if size > BATCH_BYTES:
+                self._publish_together(batch, site_files)
+                batch, size = [], 0
+        self._publish_together(batch, site_files)
+
+    def _publish_together(self, items: list[Page | Output], site_files: SiteFiles) -> None:
+        for page in items:
+            if isinstance(page, Page):
+                site_files.links.add(page)
+                if page.search:
+                    site_files.search[page.path] = page.search
+        files = [
+            Output(item.path, self.shell.wrap(item)) if isinstance(item, Page) else item for item in items
+        ]
+        digests = [file.digest for file in files]
+        leaks = [
+            self.scanner.scan(file.path, file.data, digest.blake3)
+            for file, digest in zip(files, digests, strict=True)
+        ]
+        for file, digest, found in zip(files, digests, leaks, strict=True):
+            site_files.enter(ManifestEntry(file.path, digest, file.details))
+            if found:
+                site_files.problems.extend(found)
             else:
-                data, details, digest = item.data, item.details, item.digest
-            site_files.enter(ManifestEntry(item.path, digest, details))
-            if leaks := self.scanner.scan(item.path, data, digest.blake3):
-                site_files.problems.extend(leaks)
-            else:
-                self.write(item.path, data)
+                self.write(file.path, file.data)
 
 
 def writing_to(folder: Path) -> Write:

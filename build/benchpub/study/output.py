@@ -1,7 +1,6 @@
 """Defines a file that is about to be written into the site."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -18,6 +17,10 @@ class _Fields(NamedTuple):
 
 
 class Output(_Fields):
-    @cached_property
+    _digest: Digest | None = None
+
+    @property
     def digest(self) -> Digest:
-        return digest_bytes(self.data)
+        # Python 3.11's cached_property would hold one lock for every file, while threads hash different ones.
+        self._digest = self._digest or digest_bytes(self.data)
+        return self._digest

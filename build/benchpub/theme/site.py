@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from html import unescape
 from urllib.parse import quote, urljoin
 
-from jinja2 import Template
+from jinja2 import DictLoader, Template
 from markupsafe import Markup, escape
 
 from benchpub.pages.markdown.parts import with_prefix
@@ -43,8 +43,7 @@ class Shell:
         """Return the whole page. `root` starts the shell's links, which are otherwise relative."""
         config = self._config
         place = (*self._navigation.place_of(page), root or root_of(page.path), page.scripts)
-        if place not in self._frames:
-            self._frames[place] = self._frame(*place)
+        frame = self._frames.get(place) or self._frames.setdefault(place, self._frame(*place))
         title = page.title if page.title == config.title else f"{page.title} – {config.title}"
         description = page.description or config.description or (None if page.under else page.title)
         stamped = {
@@ -55,8 +54,8 @@ class Shell:
             b"contents": _contents(page.headings),
             b"body": page.body.encode(),
         }
-        parts = self._frames[place].copy()
-        parts[1::2] = [stamped[name] for name in parts[1::2]]
+        parts = frame.copy()
+        parts[1::2] = map(stamped.__getitem__, parts[1::2])
         return b"".join(parts)
 
     def assets(self, scripts: Iterable[str]) -> Iterator[Output]:
@@ -104,7 +103,9 @@ class Shell:
 @cache
 def _compiled(skeleton: str) -> Template:
     """Compile the skeleton once in each process. A shell holds only its source, which workers can be sent."""
-    return environment().from_string(skeleton)
+    return DictLoader({"filled skeleton": skeleton}).load(
+        environment(), "filled skeleton", environment().globals
+    )
 
 
 @lru_cache(maxsize=16)

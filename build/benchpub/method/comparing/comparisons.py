@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import NamedTuple, TypeVar
 
+from benchpub.method.exact import quotient
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.statistic import Statistic
 from benchpub.method.measures.summaries import Summary
@@ -61,7 +62,7 @@ class Comparison(NamedTuple):
         # A percentage says nothing where a mean is negative.
         if self.difference is None or not base or (self.low.mean or 0).numerator < 0:
             return None
-        return self.difference / base
+        return quotient(self.difference, base)
 
     @property
     def like_for_like(self) -> bool:

@@ -139,7 +139,9 @@ class Group:
         """The measures, other than scores, that some run has a value for."""
         apart = any(run.spend is not run.cost for run in self.runs)
         measures = (measure for measure in self.measures.values() if apart or measure.id != "spend")
-        return [m for m in measures if any(m.of(run).number is not None for run in self.runs)]
+        filled = self.runs[0].facts if self.runs else {}
+        possible = (m for m in measures if not m.column or m.column in filled)
+        return [m for m in possible if any(m.of(run).number is not None for run in self.runs)]
 
     @cached_property
     def featured(self) -> list[Measure]:

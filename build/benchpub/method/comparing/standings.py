@@ -238,6 +238,8 @@ def _on_score_basis(score: Measure, summary: Summary) -> Summary:
         return summary
 
     def charged(run: Run) -> Run:
+        if run.trials == 1:
+            return run if run.counted else run._replace(counted=True)
         cost = for_one_trial(run.spend, run.setup.task_columns.get("cost"), run.cards, run.trials)
         times = 1 if cost.source == "readings" else min(Fraction(tries), run.trials)
         number = cost.number and cost.number * times

@@ -39,6 +39,8 @@ class Measure:
     """Set for a rubric's score."""
     bound: str | None = None
     """Set where every value is a bound, as in "at most"."""
+    column: str | None = None
+    """Set where no run has a value unless the runs table fills this column."""
 
     @property
     def quantity(self) -> str:

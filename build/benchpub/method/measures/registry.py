@@ -41,7 +41,7 @@ def _tokens(name: str, title: str, better: Direction) -> Measure:
         tokens: int | None = run.facts.get(name)
         return tokens / run.trials if tokens and run.trials != 1 else tokens
 
-    return plain_measure(name, title, Unit("tokens"), better, for_one_trial)
+    return replace(plain_measure(name, title, Unit("tokens"), better, for_one_trial), column=name)
 
 
 PROMPT_MEASURES = {
@@ -120,7 +120,10 @@ def measures_of(declared: Sequence[MeasureSpec], cost_unit: str) -> dict[str, Me
     built_in = (
         cost_measure(cost_unit),
         Measure("spend", "Spend", Unit(cost_unit), "lower", attrgetter("spend"), over_tasks="sum"),
-        plain_measure("grader_cost", "Grader's cost", Unit(cost_unit), "lower", _grader_cost),
+        replace(
+            plain_measure("grader_cost", "Grader's cost", Unit(cost_unit), "lower", _grader_cost),
+            column="grader_cost",
+        ),
         plain_measure("later_guidance", "Later guidance", Unit(cost_unit), "lower", guidance),
         *PROMPT_MEASURES.values(),
         BUILD_TIME,

@@ -26,7 +26,7 @@ def shortfalls(gates: list[Scoring], finals: Mapping[str, Scorecard], stated: St
             yield f"No final score{scoring.on_rubric}{step}"
         else:
             yield from _below_threshold(scoring, card.score)
-            yield from _critical_not_shown(scoring, card.score, vouched)
+            yield from _critical_not_shown(scoring, card.score, vouched) if scoring.critical else ()
 
 
 def meets_gate(scoring: Scoring, score: Score) -> bool:

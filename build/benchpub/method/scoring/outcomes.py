@@ -54,11 +54,12 @@ def check_set(marks: Iterable[int]) -> CheckSet:
 
 
 def checks_with(outcomes: bytes, *wanted: Outcome) -> CheckSet:
-    return check_set(outcomes.translate(_marks_for(wanted)))
+    return int.from_bytes(outcomes.translate(marks_for(wanted)), "little")
 
 
 @cache
-def _marks_for(wanted: tuple[Outcome, ...]) -> bytes:
+def marks_for(wanted: tuple[Outcome, ...]) -> bytes:
+    """Give the table with which `bytes.translate` turns the wanted outcomes into 1, and the others into 0."""
     return bytes(byte in wanted for byte in range(256))
 
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from benchpub.method.exact import exact_or_none
 from benchpub.method.measures.measure import Measure
 from benchpub.method.measures.value import Unit
-from benchpub.method.scoring.outcomes import Outcome, positions
+from benchpub.method.scoring.outcomes import Outcome, marks_for, positions
 from benchpub.method.scoring.score import Scoring
 from benchpub.method.scoring.scorecards import Scorecard
 from benchpub.method.scoring.tallies import outcome_grid
@@ -46,30 +46,33 @@ class CheckRows:
     def _opening(self) -> tuple[Markup, list[list[Markup]]]:
         return check_columns(self.scoring)
 
-    def _plain_rows(self, outcomes: Sequence[int], listed: Sequence[int]) -> list[Markup]:
-        """Give the rows of the listed checks, which have these outcomes and nothing more to show."""
+    def _plain_table(self, card: Scorecard, listed: Sequence[int], key: str) -> PageTable:
+        """Tabulate one assessment that has nothing but verdicts."""
+        if len(listed) > MOST_BARE_ROWS and self._bare_ids:
+            return self._by_verdict(card, listed, key)
+        outcomes = _only(listed, card.score.outcomes or b"")
         for outcome in set(outcomes):
             if not self._rows[outcome]:
                 self._rows[outcome] = rows_of(
                     [*self._opening[1], [verdict_cells()[outcome]] * len(self._checks)]
                 )
-        return list(map(getitem, map(self._rows.__getitem__, outcomes), listed))
+        rows = list(map(getitem, map(self._rows.__getitem__, outcomes), listed))
+        return PageTable(
+            self._title, _head(self._opening[0], card_name(card, alone=True)), rows, KIND, key=key
+        )
 
     def table(self, cards: Sequence[Scorecard], evidence: Mapping[str, Markup]) -> PageTable:
         """Tabulate assessments, each of which must have verdicts, with the evidence by check."""
         has_detail = cards[0].judgements or cards[0].not_rechecked or self.scoring.waivers or evidence
         listed, key = self._listed(cards, evidence)
-        if len(cards) == 1 and not has_detail and len(listed) > MOST_BARE_ROWS and self._bare_ids:
-            return self._by_verdict(cards[0], listed, key)
+        if len(cards) == 1 and not has_detail:
+            return self._plain_table(cards[0], listed, key)
         head = [self._opening[0], *[heading(card_name(card, alone=len(cards) == 1)) for card in cards]]
 
         def chosen(items: Sequence[T]) -> Sequence[T]:
-            return items if len(listed) == len(items) else [items[at] for at in listed]
+            return _only(listed, items)
 
         outcomes = [chosen(card.score.outcomes or b"") for card in cards]
-        if len(cards) == 1 and not has_detail:
-            rows = self._plain_rows(outcomes[0], listed)
-            return PageTable(self._title, concatenated(head), rows, KIND, key=key)
         columns = [list(map(verdict_cells().__getitem__, own)) for own in outcomes]
         # With trials or attempts, each value stands beside its own verdict and not in a column.
         once = not cards[1:] and not any(found.verdicts[1:] for found in cards[0].judgements.values())
@@ -98,12 +101,11 @@ class CheckRows:
 
     def _by_verdict(self, card: Scorecard, listed: Sequence[int], key: str) -> PageTable:
         """List thousands of checks by verdict, in a tenth of the room that a row for each would take."""
-        outcomes, verdicts, rows = outcome_grid([card.score])[0], [], []
+        outcomes, verdicts, rows = card.score.outcomes or b"", [], []
         unlisted = NO_RESULT if len(listed) < len(outcomes) else ()
-        for outcome in sorted(
-            set(Outcome).difference(unlisted), key=lambda each: (each == Outcome.PASS, each)
-        ):
-            ids = list(compress(self._bare_ids, (outcomes == outcome).tobytes()))
+        present = [outcome for outcome in Outcome if outcome in outcomes and outcome not in unlisted]
+        for outcome in sorted(present, key=lambda each: each == Outcome.PASS):
+            ids = list(compress(self._bare_ids, outcomes.translate(marks_for((outcome,)))))
             for start in range(0, len(ids), IDS_IN_A_ROW):
                 verdicts.append(verdict_cells()[outcome])
                 rows.append(Cell(", ".join(ids[start : start + IDS_IN_A_ROW])))
@@ -120,7 +122,10 @@ class CheckRows:
         Where each run takes its own few of many tasks, a row for every task would make the site quadratic.
         """
         every = range(len(self._checks))
-        if sum(map((cards[0].score.outcomes or b"").count, NO_RESULT)) <= MOST_WITHOUT_RESULT:
+        if (
+            len(every) <= MOST_WITHOUT_RESULT
+            or sum(map((cards[0].score.outcomes or b"").count, NO_RESULT)) <= MOST_WITHOUT_RESULT
+        ):
             return every, ""
         grid = outcome_grid([card.score for card in cards])
         blank = np.logical_and.reduce(np.isin(grid, NO_RESULT))
@@ -141,3 +146,12 @@ class CheckRows:
 @lru_cache(maxsize=1 << 14)
 def _value_cell(number: float | None, unit: Unit) -> Cell | None:
     return amount_cell(exact_or_none(number), unit)
+
+
+def _only(listed: Sequence[int], items: Sequence[T]) -> Sequence[T]:
+    return items if len(listed) == len(items) else [items[at] for at in listed]
+
+
+@lru_cache(maxsize=64)
+def _head(opening: Markup, name: str) -> Markup:
+    return opening + heading(name)

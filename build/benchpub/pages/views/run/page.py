@@ -69,6 +69,7 @@ class RunPages:
         spec, config = experiment.spec, report.study.config
         self._report, self._corrected = report, bool(config.corrections)
         self._runs, self._under = report.runs, paths.experiment_page(spec.id)
+        self._root = paths.root_of(paths.run_page(spec.id, runs[0].id))
         self._title, self._label = labels.experiment_title(spec), labels.demonstration_note(spec)
         self._cohort = cohort.name if len(experiment.cohorts) > 1 else None
         self._figures = RunFigures(cohort)
@@ -93,7 +94,7 @@ class RunPages:
     def of(self, run: Run) -> list[Page]:
         path = paths.run_page(run.experiment, run.id)
         builder = PageBuilder(path, f"{run.name}, run {run.id} · {self._title}", self._under, self._label)
-        model_page = paths.root_of(path) + paths.model_page(run.facts["model"])
+        model_page = self._root + paths.model_page(run.facts["model"])
         alone = run.counted and len(self._report.models[run.facts["model"]]) == 1
         elsewhere = self._figures.left_to_its_model(run) if alone else set()
         more = (
@@ -109,8 +110,7 @@ class RunPages:
         )
         if run.counted and run.status == "failed":
             builder.add(components.note(*ON_A_FAILED_RUN))
-        if facts := [(term, value) for term, value in self._facts_of(run, path) if value]:
-            builder.add(labels.facts(facts))
+        builder.add(labels.facts(fact for fact in self._facts_of(run, path) if fact[1]))
         if len(run.cards) > len(run.finals):
             with builder.section("Assessments", "assessments"):
                 builder.table(assessments_table(run))
@@ -136,7 +136,7 @@ class RunPages:
                 if any(each.row["seal"] == value for each in self._evidence.get(run.id, ())):
                     title = "Prompt's seal"
                 yield title, components.hash(value) if name == "prompt_sha256" else cells.written(value)
-        yield from model_facts(run)
+        yield from model_facts(run) if run.model else ()
         if original := self._runs.get(run.facts.get("repeats") or ""):
             yield "Repeats", Links(path).run(original)
         if repeat := self._repeats.get(run.id):
@@ -148,7 +148,7 @@ class RunPages:
             yield "Compare", link(self._compare + run_state(run.id), f"Set it beside {other}")
 
     def _write_checks(self, builder: PageBuilder, run: Run) -> None:
-        evidence = beside_checks(self._evidence.get(run.id, ()))
+        evidence = beside_checks(self._evidence[run.id]) if run.id in self._evidence else {}
         with_verdicts = [card for card in run.cards if card.score.outcomes]
         for rubric, (rows, about) in self._checks.items() if with_verdicts else ():
             if cards := [card for card in with_verdicts if card.scoring.rubric.id == rubric]:
