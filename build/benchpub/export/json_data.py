@@ -1,6 +1,7 @@
 """Writes and reads data.json, which holds the study and its tables in one document."""
 
-from collections.abc import Mapping
+import io
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -24,9 +25,14 @@ def tables_in_json(tables: Mapping[str, pa.Table]) -> list[str]:
 
 
 def data_json(config: Mapping[str, Any], tables: Mapping[str, pa.Table]) -> bytes:
-    members = [b'"study":' + json_bytes(config)]
-    members += [b'"%b":%b' % (name.encode(), _json_rows(tables[name])) for name in tables_in_json(tables)]
-    return b"{%b}\n" % b",\n".join(members)
+    document = io.BytesIO()
+    document.write(b'{"study":' + json_bytes(config))
+    for name in tables_in_json(tables):
+        document.write(b',\n"%b":[' % name.encode())
+        document.writelines(_json_rows(tables[name]))
+        document.write(b"]")
+    document.write(b"}\n")
+    return document.getvalue()
 
 
 def json_table(records: object, spec: TableSpec) -> pa.Table:
@@ -59,8 +65,9 @@ def _exact_number(value: Decimal) -> orjson.Fragment:
     return orjson.Fragment(f"{value:f}")
 
 
-def _json_rows(table: pa.Table) -> bytes:
+def _json_rows(table: pa.Table) -> Iterator[bytes]:
     filled = [name for name in table.column_names if table[name].null_count < len(table)]
     # As dicts, rows take many times the room, so only a few are made at a time.
     batches = table.select(filled).to_batches(_ROWS_AT_A_TIME)
-    return b"[%b]" % b",".join(json_bytes(batch.to_pylist())[1:-1] for batch in batches if len(batch))
+    for at, batch in enumerate(filter(len, batches)):
+        yield b"," * bool(at) + json_bytes(batch.to_pylist())[1:-1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
@@ -60,9 +61,8 @@ def employ(workers: Workers, study: Study) -> None:
 def worker_count(study: Study) -> int:
     """Return how many other processes should help to make a site."""
     runs, scores, verdicts = (study.tables[name] for name in ("runs", "scores", "verdicts"))
-    detailed = any(map(verdicts.has, ("value", "trial", "attempt", "cost", "note")))
-    # Each is counted in runs, by about how long its share of the pages takes.
-    size = len(runs.data) + len(scores.data) // 4 + len(verdicts.data) // (20 if detailed else 2000)
+    # Each is counted in runs, by about how much time a worker would save on its share of the pages.
+    size = len(runs.data) + len(scores.data) // 4 + len(verdicts.data) // 2000
     size += 100 * len(study.config.experiments)
     return min(usable_cores() - 1, size // RUNS_WORTH_A_WORKER)
 
@@ -131,7 +131,10 @@ def _publish_downloads(
 
 
 def _jobs_of(study: Study) -> list[Job]:
-    return list(result_jobs(apply_method(study, Problems())))
+    """Derive a worker's report, without the verdicts' table: it is the largest, and no page reads it."""
+    tables = dict(study.tables)
+    del tables["verdicts"]
+    return list(result_jobs(replace(apply_method(study, Problems()), study=replace(study, tables=tables))))
 
 
 def _publish_results(
@@ -142,6 +145,7 @@ def _publish_results(
     numbers: Iterator[int],
 ) -> SiteFiles:
     """Do a worker's part of the jobs."""
+    pa.default_memory_pool().release_unused()
     writer, site_files = SiteWriter(shell, make_scanner(), write), SiteFiles()
     for number in numbers:
         writer.publish_in_batches(jobs[number](), site_files)

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from multiprocessing.sharedctypes import Synchronized
 
 T = TypeVar("T")
-MOST_PROCESSES = 8
+MOST_PROCESSES = 4
+"""Each holds a whole report, and more would add much memory for little speed."""
 BYTES_WORTH_A_WORKER = 150_000
 """About as many runs as are worth a worker take this much room in a table."""
 _LOCK_SECONDS = 1

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import shutil
@@ -10,7 +11,7 @@ import pytest
 from jinja2.filters import do_filesizeformat
 
 import benchpub
-from benchpub.export.archive import archive_bytes
+from benchpub.export.archive import add_to_archive
 from benchpub.export.json_data import readable_json
 from benchpub.export.spreadsheet import csv_bytes
 from benchpub.hashing import digest_file
@@ -21,6 +22,14 @@ from support import build, cli, rows, run, write_study
 
 # An edit may also tip the rounded size that the verify page states.
 ROUNDED_SIZE = " files, and about "
+
+
+def archive_bytes(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for file in files:
+            add_to_archive(archive, file)
+    return buffer.getvalue()
 
 
 def replace(site, path, old, new):
