@@ -6,9 +6,9 @@ from statistics import fmean
 
 import pytest
 
-from importers.logs import load, write
+from importers.logs import config, inspect_log, load, write
 from importers.logs_of_harbor import TIMEOUT, job
-from importers.results import standings
+from importers.results import headline, standings
 from importers.test_partial_totals import ranks, rated
 from support import build, cli, rows
 
@@ -31,7 +31,8 @@ def same_site(tmp_path, form, logs):
     """Return the site of the joint import, once the others are seen to have the same standings."""
     joint, *others = sites(tmp_path, form, logs)
     for site in others:
-        assert sorted(rows(site, "standings"), key=repr) == sorted(rows(joint, "standings"), key=repr)
+        for table in ("standings", "models"):
+            assert sorted(rows(site, table), key=repr) == sorted(rows(joint, table), key=repr)
     return joint
 
 
@@ -118,16 +119,94 @@ def test_a_mean_score_that_repeats_the_pass_rate_is_ranked_with_one_that_does_no
     ]
 
 
-def record(tmp_path, name, score, metric, developer="acme"):
-    """Write a record of Every Eval Ever."""
-    result = {"evaluation_name": "quiz", "metric_config": metric, "score_details": {"score": score}}
-    model = {"name": name, "id": f"{developer}/{name}", "developer": developer}
+def record(tmp_path, name, score, metric, developer="acme", board="board", **info):
+    """Write a record of Every Eval Ever. `score` is that of a quiz, or has several by their names."""
+    results = [
+        {"evaluation_name": title, "metric_config": metric, "score_details": {"score": value}}
+        for title, value in (score if isinstance(score, dict) else {"quiz": score}).items()
+    ]
     content = {
-        "evaluation_id": f"board/{developer}/{name}",
-        "model_info": model,
-        "evaluation_results": [result],
+        "evaluation_id": f"{board}/{developer}/{name}",
+        "model_info": {"name": name, "id": f"{developer}/{name}", "developer": developer} | info,
+        "evaluation_results": results,
     }
-    return write(tmp_path / f"logs/{developer}-{name}.json", content)
+    return write(tmp_path / f"logs/{board}-{developer}-{name}.json", content)
+
+
+def edit_config(study, old, new):
+    text = (study / "data/study.yml").read_text(encoding="utf-8")
+    assert old in text
+    write(study / "data/study.yml", text.replace(old, new))
+
+
+@pytest.mark.parametrize("info", [{}, {"id": "base"}])
+def test_two_developers_models_of_one_name_share_no_facts(tmp_path, info):
+    logs = [
+        record(tmp_path, "base", 0.5, {}, "north", additional_details={"params_billions": 7}, **info),
+        record(tmp_path, "base", 0.25, {}, "south", **info),
+    ]
+    site = same_site(tmp_path, "every-eval-ever", logs)
+    assert headline(site) == {"base / north": 0.5, "base / south": 0.25}
+    assert rows(site, "models") == []
+
+
+def test_a_fact_on_which_logs_disagree_is_left_out(tmp_path):
+    logs = [
+        record(tmp_path, "a", 0.5, {}, board=board, additional_details={"params_billions": size})
+        for board, size in (("x", 7), ("y", 8), ("z", 7))
+    ]
+    site = same_site(tmp_path, "every-eval-ever", logs)
+    assert [(each["provider"], each["size"]) for each in rows(site, "models")] == [("acme", None)]
+
+
+def test_the_authors_facts_stay_when_logs_disagree(tmp_path):
+    study = write(tmp_path / "s/data/study.yml", "models:\n  base: {provider: north}\n").parents[1]
+    first = record(tmp_path, "base", 0.5, {}, "north", additional_details={"params_billions": 7})
+    load("every-eval-ever", first, into=study)
+    edit_config(study, "7B", "7.2B")
+    load("every-eval-ever", record(tmp_path, "base", 0.25, {}, "south"), into=study)
+    assert config(study)["models"] == {"base": {"provider": "north", "size": "7.2B"}}
+
+
+def leading(tmp_path, name, first):
+    """Write a record whose headline is `first`, of quiz and exam."""
+    scores = {"quiz": 0.25, "exam": 0.75}
+    return record(tmp_path, name, {first: scores[first]} | scores, {})
+
+
+@pytest.mark.parametrize(
+    ("firsts", "score"), [("exam quiz quiz", 0.25), ("quiz exam exam", 0.75), ("quiz exam", 0.75)]
+)
+def test_the_headline_of_most_logs_leads(tmp_path, firsts, score):
+    logs = [leading(tmp_path, f"m{number}", first) for number, first in enumerate(firsts.split())]
+    assert set(headline(same_site(tmp_path, "every-eval-ever", logs)).values()) == {score}
+
+
+def test_each_cohort_leads_with_the_headline_of_most_of_its_logs(tmp_path):
+    def log(model, tasks, first):
+        values = {"match": "I", "judge": "C"}
+        scores = {name: {"value": values[name]} for name in (first, *values)}
+        results = [{"name": name, "scorer": name, "metrics": {}} for name in scores]
+        samples = [{"id": number, "epoch": 1, "scores": scores} for number in range(tasks)]
+        content = inspect_log("", model, {"run_id": model}, samples=samples, results={"scores": results})
+        return write(tmp_path / f"logs/{model}.json", content)
+
+    earlier = [log(model, 1, "judge") for model in "wxyz"]
+    later = [log("a", 2, "judge"), log("b", 2, "match"), log("c", 2, "match")]
+    for name, logs in (("forward", later), ("reversed", later[::-1])):
+        load("inspect", *earlier, "--round", "2026-01", into=tmp_path / name)
+        for each in logs:
+            load("inspect", each, "--round", "2026-02", into=tmp_path / name)
+        assert headline(build(tmp_path / name)) == {"a": 0, "b": 0, "c": 0}
+
+
+def test_the_authors_headline_stays_even_if_the_logs_once_agreed_with_it(tmp_path):
+    study = tmp_path / "s"
+    load("every-eval-ever", leading(tmp_path, "a", "exam"), into=study)
+    edit_config(study, "main_measure: exam", "main_measure: quiz")
+    for name, first in zip("bcde", ["quiz", "quiz", "exam", "exam"], strict=True):
+        load("every-eval-ever", leading(tmp_path, name, first), into=study)
+    assert set(headline(build(study)).values()) == {0.25}
 
 
 def test_a_total_without_a_scale_is_ranked_with_those_that_have_one(tmp_path):

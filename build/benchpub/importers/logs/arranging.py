@@ -62,7 +62,7 @@ def arrange(
     found = {name: restater.restated(rows) for name, rows in found.items()}
     kept = _kept_as_stored(found, logs, options, target, problems)
     found = {name: rows for name, rows in found.items() if name not in kept}
-    variants = name_variants([(rows.run, logs[name].run) for name, rows in found.items()], target, ids)
+    variants = name_variants([(rows, logs[name].run) for name, rows in found.items()], target, ids)
     made = [_with_variant(rows, variants, target) for rows in found.values()]
     others = {name: moved.get(name, rows) for name, rows in stored.items() if name not in found}
     others |= {name: with_repeats(others[name], originals) for name in others.keys() & target.history.keys()}
@@ -76,7 +76,6 @@ def arrange(
     batch = replace(
         batch_of([*made, *restated], plans, tags, unit),
         replaces={*(each.id for each in chosen if each.supersedes), *(str(r.run["run"]) for r in restated)},
-        models={str(r.run["model"]): facts for n, r in found.items() if (facts := logs[n].run.model_facts)},
         amended=variants.amended,
         history=variants.history,
         outputs=[each for rows in found.values() for each in rows.outputs],

@@ -1,6 +1,5 @@
 """Gathers the rows of logged runs into a batch, with all that study.yml must declare for them."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -50,12 +49,10 @@ def _measures(found: Sequence[RunRows]) -> list[MeasureSpec]:
 
 
 def _experiment(plan: ExperimentPlan, found: Sequence[RunRows], unit: str | None) -> Experiment:
-    """Declare these runs' experiment. The headline of the cohort with most runs leads it."""
+    """Declare these runs' experiment."""
     has_costs = any(any(map(holds_cost, (each.run, *each.verdicts))) for each in found)
-    cohorts = Counter(each.run["cohort"] for each in found)
-    leading = max(found, key=lambda each: (cohorts[each.run["cohort"]], bool(each.headline)))
-    stated = {"unit": unit if has_costs else None, "main_measure": leading.headline}
-    return plan.experiment(set(cohorts)).model_copy(update=stated)
+    cohorts = {each.run["cohort"] for each in found}
+    return plan.experiment(cohorts).model_copy(update={"unit": unit if has_costs else None})
 
 
 def with_declared_columns(batch: Batch, target: TargetStudy) -> Batch:

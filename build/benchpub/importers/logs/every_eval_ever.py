@@ -4,7 +4,6 @@ import datetime as dt
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -135,19 +134,6 @@ def read(source: LogFile) -> list[LoggedRun]:
     return [_run(source, record, details, own, len(groups) > 1) for details, own in groups.items()]
 
 
-def combine(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
-    """Name the developer where several have a model of one name, as happens on a model hub."""
-    developers: dict[str | None, set[object]] = {}
-    for run in runs:
-        developers.setdefault(run.model, set()).add(run.configuration["developer"])
-    return [
-        replace(run, columns={**run.columns, "variant": run.configuration["developer"]}, model_facts=None)
-        if len(developers[run.model]) > 1
-        else run
-        for run in runs
-    ]
-
-
 def _details(record: AggregateRecord, result: EvaluationResult) -> Details:
     stated = (result.details or Details()).model_dump(exclude_none=True)
     return (record.model_info.additional_details or Details()).model_copy(update=stated)
@@ -177,6 +163,7 @@ def _run(
         tag(record.evaluation_id, is_part and details),
     )
     named = zip(numbered(_metric_name(result, shared) for result in results), results, strict=True)
+    facts = _facts(info)
     return LoggedRun(
         source.file,
         benchmark,
@@ -186,7 +173,8 @@ def _run(
         columns,
         [_scoring(title, result) for title, result in named if _is_known(result)],
         configuration=_configuration(info, results),
-        model_facts=_facts(info),
+        model_facts=facts,
+        developer=(info.id or "").rpartition("/")[0] or (facts.provider or "").casefold(),
     )
 
 

@@ -161,6 +161,8 @@ class LoggedRun:
     grouped_by: Sequence[str] = ()
     """The keys of the tasks' tags by which the source's own metrics group them."""
     model_facts: ModelFacts | None = None
+    developer: str | None = None
+    """Who made the model, or "" if that is unknown, in a format where several may use one name."""
     revision: Sequence[float] = ()
     """Orders the logs of one run, which have the same `name`, such as a retry's or a rescoring's.
 

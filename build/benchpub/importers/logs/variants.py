@@ -7,8 +7,9 @@ from benchpub.importers.ids.public_ids import PublicIds
 from benchpub.importers.logs.columns import SETTING_COLUMNS
 from benchpub.importers.logs.configuration import SHOWN, split_configuration
 from benchpub.importers.logs.logged import LoggedRun, tag
+from benchpub.importers.logs.run_rows import RunRows
 from benchpub.importers.merge.batch import Row
-from benchpub.importers.merge.history import ImportedRun
+from benchpub.importers.merge.history import HEADLINE, ImportedRun
 from benchpub.importers.merge.target import TargetStudy
 
 
@@ -19,16 +20,18 @@ class Variants(NamedTuple):
     """The study's other runs whose `variant` changes."""
 
 
-def name_variants(runs: Sequence[tuple[Row, LoggedRun]], target: TargetStudy, ids: PublicIds) -> Variants:
-    """Label each run. `runs` pairs the rows of the runs table with the logs that they come from."""
+def name_variants(runs: Sequence[tuple[RunRows, LoggedRun]], target: TargetStudy, ids: PublicIds) -> Variants:
+    """Label each run. `runs` pairs their rows with the logs that those come from."""
     stored = {row["run"]: row for row in target.tables["runs"].rows}
     entries: dict[object, ImportedRun] = dict(target.history.items())
     numbers: dict[object, dict[str | None, int]] = {}
     for run, entry in entries.items():
         numbers.setdefault(stored[run]["model"], {})[entry.withheld] = entry.variant
-    for row, logged in sorted(runs, key=lambda pair: (str(pair[0].get("date")), str(pair[0]["run"]))):
-        entries[row["run"]] = _entry(row, logged, numbers.setdefault(row["model"], {}), ids)
-    given = {row["run"]: row for row, _ in runs}
+    for rows, logged in sorted(
+        runs, key=lambda pair: (str(pair[0].run.get("date")), str(pair[0].run["run"]))
+    ):
+        entries[rows.run["run"]] = _entry(rows, logged, numbers.setdefault(rows.run["model"], {}), ids)
+    given = {rows.run["run"]: rows.run for rows, _ in runs}
     labels = _labels(stored | given, entries)
     amended: dict[object, Row] = {
         run: {"variant": labels[run]}
@@ -38,24 +41,28 @@ def name_variants(runs: Sequence[tuple[Row, LoggedRun]], target: TargetStudy, id
     return Variants({run: e.model_copy(update={"label": labels[run]}) for run, e in entries.items()}, amended)
 
 
-def _entry(row: Row, run: LoggedRun, numbers: dict[str | None, int], ids: PublicIds) -> ImportedRun:
+def _entry(rows: RunRows, run: LoggedRun, numbers: dict[str | None, int], ids: PublicIds) -> ImportedRun:
     """Describe a run for the import history. `numbers` has the model's variants so far, and may grow."""
     shown, rest = split_configuration(run.configuration)
     withheld = ids.of(tag(rest, prefix="configuration ", withheld=True)) if rest else None
+    facts = run.model_facts.model_dump(mode="json", exclude_none=True) if run.model_facts else {}
     return ImportedRun(
         revision=tuple(run.revision),
         shown={key: ids.of(value) if isinstance(value, str) else value for key, value in shown.items()},
         variant=numbers.setdefault(withheld, max(numbers.values(), default=0) + 1),
         withheld=withheld,
-        own_label=str(row["variant"]) if row.get("variant") else None,
+        own_label=str(rows.run["variant"]) if rows.run.get("variant") else None,
+        developer=run.developer and ids.of(run.developer),
+        stated=facts | ({HEADLINE: rows.headline} if rows.headline else {}),
     )
 
 
 def _labels(rows: Mapping[object, Row], entries: Mapping[object, ImportedRun]) -> dict[object, str | None]:
     """Word each run's variant, from what tells it apart among the runs that otherwise share its name."""
     groups: dict[tuple[object, ...], list[Row]] = {}
+    own_labels = _own_labels(rows, entries)
     for run, row in rows.items():
-        own_label = entries[run].own_label if run in entries else _former_label(row)[0]
+        own_label = own_labels[run] if run in entries else _former_label(row)[0]
         named = (row.get(column) for column in ("model", *SETTING_COLUMNS) if column != "variant")
         groups.setdefault((row["experiment"], *named, own_label), []).append(row)
     # A key that differs in one experiment names the system in all, so that its results can be joined.
@@ -68,9 +75,23 @@ def _labels(rows: Mapping[object, Row], entries: Mapping[object, ImportedRun]) -
         is_numbered = len({entry.variant for entry in known.values()}) > 1
         for run, entry in known.items():
             shown = _options_label({key: entry.shown.get(key) for key in keys[group[1:]]})
-            parts = (entry.own_label, shown, f"variant {entry.variant}" if is_numbered else None)
+            parts = (own_labels[run], shown, f"variant {entry.variant}" if is_numbered else None)
             labels[run] = ", ".join(filter(None, parts)) or None
     return labels
+
+
+def _own_labels(
+    rows: Mapping[object, Row], entries: Mapping[object, ImportedRun]
+) -> dict[object, str | None]:
+    """Return the label that each run's file gives, or its developer where several use one model's name."""
+    developers: dict[object, set[str | None]] = {}
+    for run, entry in entries.items():
+        developers.setdefault(rows[run]["model"], set()).add(entry.developer)
+    shared = {model for model, own in developers.items() if len(own - {None}) > 1}
+    return {
+        run: entry.own_label or (rows[run]["model"] in shared and entry.developer) or None
+        for run, entry in entries.items()
+    }
 
 
 def _differing_keys(rows: Sequence[Row], entries: Mapping[object, ImportedRun]) -> set[str]:

@@ -27,6 +27,17 @@ class FailedOutput(NamedTuple):
     """As the log has it, and so private."""
 
 
+class Revisions(NamedTuple):
+    """Holds changes to what imports of logs write in study.yml. A value of None removes its key."""
+
+    facts: dict[str, dict[str, object]]
+    """By model."""
+    headlines: dict[str, dict[str, object]]
+    """By experiment."""
+    first_rubrics: dict[str, dict[str, str]]
+    """By experiment and cohort. A cohort that lacks the experiment's headline leads with its first rubric."""
+
+
 @dataclass(frozen=True)
 class Options:
     """Holds what the caller supplies where a file lacks it."""
@@ -80,6 +91,7 @@ class Batch:
     amended: Mapping[object, Row] = field(default_factory=dict)
     """New cells for the study's own runs, by run."""
     history: Mapping[object, ImportedRun] = field(default_factory=dict)
+    revisions: Revisions | None = None
     outputs: Sequence[FailedOutput] = ()
     """To be published as evidence, in redacted copies."""
     already_there: Set[object] = frozenset()

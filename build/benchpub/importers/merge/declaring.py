@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from benchpub.importers.logs.logged import TASK_SET
-from benchpub.importers.merge.batch import Batch, holds_cost
+from benchpub.importers.merge.batch import Batch, Revisions, holds_cost
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.reading.documents import read_text
 from benchpub.study.config import CONFIG_FILE, FORMAT
@@ -73,6 +73,8 @@ def _declare(document: Node, target: TargetStudy, batch: Batch) -> None:
     _declare_columns(document, target, batch)
     _declare_measures(document, batch)
     _declare_experiments(document, target, batch)
+    if batch.revisions:
+        _revise(document, batch.revisions)
     if "privacy" in batch.settings:
         # Sorted, so that the file is the same whichever import came first.
         document["privacy"]["numbered"] = dict(sorted(document["privacy"]["numbered"].items()))
@@ -137,6 +139,34 @@ def _declare_measures(document: Node, batch: Batch) -> None:
 def _add_missing(node: Node, values: Mapping[str, object]) -> None:
     for key, value in values.items():
         if key not in node:
+            node[key] = plain_node(value)
+
+
+def _revise(document: Node, revisions: Revisions) -> None:
+    for model, changes in sorted(revisions.facts.items()):
+        if changes:
+            models = child_node(document, "models", dict)
+            key = next((key for key in models if str(key) == model), plain_node(model))
+            _change(child_node(models, key, dict), changes)
+            if not models[key]:
+                del models[key]
+            if not models:
+                del document["models"]
+    for node in document["experiments"]:
+        _change(node, revisions.headlines.get(str(node["id"]), {}))
+        firsts, rubrics = revisions.first_rubrics.get(str(node["id"]), {}), node.get("rubrics") or []
+        for cohort in node.get("cohorts") or ():
+            own = [at for at, each in enumerate(rubrics) if each["id"] in (cohort.get("rubrics") or ())]
+            for at in own[1:]:
+                if rubrics[at]["id"] == firsts.get(str(cohort["id"])):
+                    rubrics.insert(own[0], rubrics.pop(at))
+
+
+def _change(node: Node, changes: Mapping[str, object]) -> None:
+    for key, value in changes.items():
+        if value is None:
+            del node[key]
+        else:
             node[key] = plain_node(value)
 
 

@@ -11,6 +11,7 @@ from benchpub.study.problems import Place, StudyError
 from benchpub.study.values import Model
 
 HISTORY_FILE = "data/imports.json"
+HEADLINE = "main_measure"
 
 
 class ImportedRun(Model):
@@ -27,6 +28,12 @@ class ImportedRun(Model):
     """The `variant` that its file gives."""
     label: str | None = None
     """The `variant` that an import last wrote. Any other is the author's."""
+    developer: str | None = None
+    """Who made its model, in a format where several may use one name. It is empty if the log does not say."""
+    stated: dict[str, bool | str] = Field({})
+    """What its log gives for study.yml: its model's facts, and its `main_measure`."""
+    declared: tuple[str, ...] = ()
+    """The keys of `stated` whose values an import wrote there."""
 
 
 def read_history(root: Path) -> dict[str, ImportedRun]:

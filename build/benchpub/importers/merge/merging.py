@@ -12,6 +12,7 @@ from benchpub.importers.merge.declaring import declared_text
 from benchpub.importers.merge.history import HISTORY_FILE, history_text
 from benchpub.importers.merge.outputs import evidence_table
 from benchpub.importers.merge.replacing import replaced_rows
+from benchpub.importers.merge.stated import with_revisions
 from benchpub.importers.merge.storable import redacted_batch, report_repeated_rows
 from benchpub.importers.merge.stored import Cells, StoredTable, as_cells, read_stored
 from benchpub.importers.merge.target import TargetStudy
@@ -36,6 +37,7 @@ class ImportResult:
 def merge(target: TargetStudy, batch: Batch, problems: Problems) -> ImportResult:
     """Redact the batch and write it into the study. On any error, raise with nothing written."""
     batch = _without_commented_runs(target, redacted_batch(target, batch), problems)
+    batch = with_revisions(target, batch)
     report_repeated_rows(target, batch, problems)
     outcome = _compare(target, batch, problems)
     problems.raise_errors()

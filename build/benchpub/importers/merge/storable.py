@@ -47,6 +47,7 @@ def redacted_batch(target: TargetStudy, batch: Batch) -> Batch:
         settings=clean(dict(batch.settings)),
         measures=[MeasureSpec.model_validate(clean(each.model_dump())) for each in batch.measures],
         models={scrub(k): ModelFacts.model_validate(clean(v.model_dump())) for k, v in batch.models.items()},
+        history={run: e.model_copy(update={"stated": clean(e.stated)}) for run, e in batch.history.items()},
     )
 
 
