@@ -2,11 +2,12 @@
 
 import json
 import random
+from itertools import permutations
 from statistics import fmean
 
 import pytest
 
-from importers.logs import config, inspect_log, load, write
+from importers.logs import config, inspect_log, load, table, write
 from importers.logs_of_harbor import TIMEOUT, job
 from importers.results import headline, standings
 from importers.test_partial_totals import ranks, rated
@@ -31,8 +32,8 @@ def same_site(tmp_path, form, logs):
     """Return the site of the joint import, once the others are seen to have the same standings."""
     joint, *others = sites(tmp_path, form, logs)
     for site in others:
-        for table in ("standings", "models"):
-            assert sorted(rows(site, table), key=repr) == sorted(rows(joint, table), key=repr)
+        for name in ("standings", "models"):
+            assert sorted(rows(site, name), key=repr) == sorted(rows(joint, name), key=repr)
     return joint
 
 
@@ -219,16 +220,67 @@ def openhands(tmp_path, name, score, resolved):
     write(tmp_path / f"{name}/metadata.json", {"model": name})
     if resolved:
         instances = {
-            f"i{number}": {"resolved": each == "+", "cost": 1} for number, each in enumerate(resolved)
+            f"i{number}": {"resolved": None if each == "?" else each == "+", "cost": 1}
+            for number, each in enumerate(resolved)
         }
         write(tmp_path / f"{name}/instance_results/gaia.json", instances)
-    return write(tmp_path / f"{name}/scores.json", [{"benchmark": "gaia", "score": score}]).parent
+    scores = [{"benchmark": "gaia", "score": score, "average_runtime": 9}]
+    return write(tmp_path / f"{name}/scores.json", scores).parent
 
 
 def test_a_leaderboards_entries_are_ranked_on_its_usual_tasks(tmp_path):
-    given = {"total": (100, ""), "fewer": (50, "+-"), "whole": (75, "+++-"), "other": (50, "++--")}
+    given = {"total": (100, ""), "short": (25, "+-"), "whole": (75, "+++-"), "other": (50, "++--")}
     site = same_site(tmp_path, "openhands", [openhands(tmp_path, name, *own) for name, own in given.items()])
-    assert ranks(site) == {"total": (1, 1), "whole": (0.75, 2), "other": (0.5, 3), "fewer": (0.25, 4)}
+    assert ranks(site) == {"total": (1, 1), "whole": (0.75, 2), "other": (0.5, 3), "short": (0.25, 4)}
+    assert len(rows(site, "verdicts")) == 12
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"extra": (40, "++---"), "total": (100, ""), "whole": (75, "+++-"), "other": (50, "++--")},
+        {"extra": (40, "++---"), "whole": (75, "+++-")},
+        {"extra": (40, "++---"), "also": (20, "+----"), "whole": (75, "+++-")},
+    ],
+)
+def test_no_entry_scores_lower_for_the_tasks_that_another_lists(tmp_path, given):
+    site = same_site(tmp_path, "openhands", [openhands(tmp_path, name, *own) for name, own in given.items()])
+    found = standings(site, "accuracy")
+    assert {name: each["score"] for name, each in found.items()} == {
+        n: s / 100 for n, (s, _) in given.items()
+    }
+    assert (
+        found["extra"]["cohort"] != found["whole"]["cohort"] == found.get("total", found["whole"])["cohort"]
+    )
+
+
+def test_a_total_stays_apart_where_no_set_of_tasks_is_the_commonest(tmp_path):
+    given = {"total": (100, ""), "extra": (40, "++---"), "whole": (75, "+++-")}
+    site = same_site(tmp_path, "openhands", [openhands(tmp_path, name, *own) for name, own in given.items()])
+    assert len({each["cohort"] for each in standings(site, "accuracy").values()}) == 3
+
+
+@pytest.mark.parametrize("is_growing", [False, True])
+def test_a_leaderboards_rows_are_the_same_in_every_order(tmp_path, is_growing):
+    given = {"extra": (50, "++--?"), "none": (0, "--"), "short": (25, "+"), "whole": (75, "+++-")}
+    logs = [openhands(tmp_path, name, *own) for name, own in given.items()]
+
+    def content(study):
+        (experiment,) = config(study)["experiments"]
+        tables = [table(study, name) for name in ("runs", "verdicts", "scores")]
+        return experiment, [[{k: v for k, v in row.items() if v} for row in own] for own in tables]
+
+    load("openhands", *logs, into=tmp_path / "joint")
+    for number, order in enumerate(list(permutations(logs))[::3]):
+        for count in range(len(order)):
+            load("openhands", *order[0 if is_growing else count : count + 1], into=tmp_path / str(number))
+        assert content(tmp_path / str(number)) == content(tmp_path / "joint")
+
+
+def test_a_changed_entry_is_refused_though_it_would_have_moved(tmp_path):
+    load("openhands", openhands(tmp_path, "short", 25, "+-"), into=tmp_path / "s")
+    logs = openhands(tmp_path, "short", 50, "++"), openhands(tmp_path, "whole", 75, "+++-")
+    assert "--replace" in load("openhands", *logs, into=tmp_path / "s", code=1).output
 
 
 def seeded_logs(tmp_path, form, chance):

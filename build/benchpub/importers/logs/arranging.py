@@ -21,7 +21,6 @@ from benchpub.importers.logs.variants import Variants, name_variants
 from benchpub.importers.merge.batch import Batch, Options, Row
 from benchpub.importers.merge.comparing import contradicts
 from benchpub.importers.merge.merging import commented_runs
-from benchpub.importers.merge.rounds import BY_DATE
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.privacy.text.local_models import MODEL_COLUMNS
 from benchpub.study.experiment import Experiment
@@ -50,9 +49,8 @@ def arrange(
         for each in chosen
     }
     stored = _stored_runs(target, plans.keys())
-    in_round = {n: rows for n, rows in stored.items() if options.round in (None, BY_DATE, rows.run["round"])}
-    chosen, moved = on_usual_tasks(chosen, in_round, target.history.keys(), plans, ids)
-    chosen, originals = without_repeats(chosen, plans, ids)
+    entries = on_usual_tasks(chosen, stored, target.history, plans, options, ids)
+    chosen, originals = without_repeats(entries.chosen, plans, ids)
     logs = {each.id: each for each in chosen}
     found = _rows_once(chosen, maker, plans, problems)
     replaced = {each.id for each in chosen if each.supersedes or options.replace}
@@ -61,10 +59,11 @@ def arrange(
     restater = Restater(ranges, _counting_errors(chosen, ids), maker, plans)
     found = {name: restater.restated(rows) for name, rows in found.items()}
     kept = _kept_as_stored(found, logs, options, target, problems)
+    kept |= {name for name in found.keys() & entries.moved.keys() if not _differs(found[name], target)}
     found = {name: rows for name, rows in found.items() if name not in kept}
     variants = name_variants([(rows, logs[name].run) for name, rows in found.items()], target, ids)
     made = [_with_variant(rows, variants, target) for rows in found.values()]
-    others = {name: moved.get(name, rows) for name, rows in stored.items() if name not in found}
+    others = {name: entries.moved.get(name, rows) for name, rows in stored.items() if name not in found}
     others |= {name: with_repeats(others[name], originals) for name in others.keys() & target.history.keys()}
     restated = [now for name, rows in others.items() if (now := restater.restated(rows)) is not stored[name]]
     _warn_of_unused(chosen, tags, problems)
@@ -77,7 +76,7 @@ def arrange(
         batch_of([*made, *restated], plans, tags, unit),
         replaces={*(each.id for each in chosen if each.supersedes), *(str(r.run["run"]) for r in restated)},
         amended=variants.amended,
-        history=variants.history,
+        history=entries.in_history(variants.history, found.keys()),
         outputs=[each for rows in found.values() for each in rows.outputs],
         already_there=kept & target.tables["runs"].positions.keys(),
     )
@@ -159,7 +158,7 @@ def _kept_as_stored(
         for name, rows in found.items()
         if name in stored.positions and name not in target.history
         if not (options.replace or logs[name].supersedes)
-        if not contradicts(target, name, {**rows.tables, "runs": [{**rows.run, "variant": None}]})
+        if not _differs(rows, target)
     }
     if earlier:
         message = f"{len(earlier):,} of the runs stay as an earlier version of benchpub imported them."
@@ -167,6 +166,10 @@ def _kept_as_stored(
             "import-earlier", Place(stored.file), message, "Pass --replace to add all that their logs hold."
         )
     return left_out | earlier
+
+
+def _differs(rows: RunRows, target: TargetStudy) -> bool:
+    return contradicts(target, rows.run["run"], {**rows.tables, "runs": [{**rows.run, "variant": None}]})
 
 
 def _with_variant(rows: RunRows, variants: Variants, target: TargetStudy) -> RunRows:

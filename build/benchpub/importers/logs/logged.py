@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from benchpub.study.values import Verdict
 
 TASK_SET = re.compile(r"(\d+)-tasks(?:-([0-9a-f]{6}))?$")
 """Matches the end of a name that `name_tasks` gave."""
+NO_DETAIL = "totals-only"
+"""Stands for a set of tasks that is not known."""
 
 
 class LoggedVerdict(NamedTuple):
@@ -110,15 +112,6 @@ class LoggedScores:
     """The name of another score. This one is left out while every run on these tasks has the same of both."""
 
 
-class BoardEntry(NamedTuple):
-    """Describes a run that a leaderboard ranks on the tasks that most of its entries list."""
-
-    tasks: frozenset[str]
-    """The tasks that it lists itself, if those give its score."""
-    on_tasks: Callable[[Set[str]], "LoggedRun"]
-    """Reads the run again, given the usual tasks."""
-
-
 @dataclass(frozen=True)
 class LoggedRun:
     """Holds one system's results on one set of tasks."""
@@ -172,7 +165,8 @@ class LoggedRun:
     """The `name` that 0.1.0 gave the run, if it was another. A study that has it keeps that id."""
     passed_over: Sequence[str] = ()
     """Whole sentences on what the file holds of this run that is not imported. They quote no private text."""
-    entry: BoardEntry | None = None
+    listed: Sequence[LoggedVerdict] | None = None
+    """All the results that a leaderboard's entry lists, which may leave out tasks. See `usual_tasks`."""
 
     @property
     def first_judgements(self) -> Sequence[LoggedVerdict]:

@@ -24,6 +24,11 @@ def with_partial_remark(note: object) -> object:
     return f"{str(note or '').replace(_UNANSWERED, '').replace(_PARTIAL, '').strip()} {_PARTIAL}".strip()
 
 
+def with_unanswered_remark(note: object, *, is_needed: bool) -> object:
+    """Add or remove the remark that the source's figure leaves tasks out. Any other note stays."""
+    return note if note not in (None, _UNANSWERED) else _UNANSWERED if is_needed else None
+
+
 def is_shared_note(note: object) -> bool:
     """Tell whether an import wrote this note, and not the author."""
     return note in (SUMMARY_NOTE, INVALIDATED_NOTE) or bool(_REMARKS.fullmatch(str(note)))

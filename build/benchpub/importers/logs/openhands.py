@@ -1,23 +1,21 @@
 """Reads the OpenHands Index, where a system has metadata.json, scores.json and instance_results/."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ConfigDict, RootModel
 
 from benchpub.importers.logs.fields import Cost, LogRecord, Timestamp, model_size, without
-from benchpub.importers.logs.logged import BoardEntry, LoggedRun, LoggedScores, LoggedVerdict, name_tasks
+from benchpub.importers.logs.logged import NO_DETAIL, LoggedRun, LoggedScores, LoggedVerdict, name_tasks
 from benchpub.importers.logs.source import LogFile, OtherFormat
 from benchpub.reading import limits
 from benchpub.study.measures import ModelFacts
 from benchpub.study.values import Amount, Number
 
 DETAIL = "instance_results"
-NO_DETAIL = "totals-only"
 # Scores are published in percent, rounded or cut to one decimal.
 TOLERANCE = 0.1
 OPEN_WEIGHTS = {"open_weights": True, "closed_api_available": False, "closed": False}
@@ -137,22 +135,22 @@ def _optional(source: LogFile, shape: type[RootModel[_Root]]) -> _Root | None:
 
 
 def combine(entries: Sequence[IndexEntry]) -> list[LoggedRun]:
-    """Make the runs. Each is read again once it is known which tasks most of its benchmark's systems list."""
-    return [_run(entry, entry.instances.keys()) for entry in entries]
+    return list(map(_run, entries))
 
 
-def _run(entry: IndexEntry, usual: Set[str]) -> LoggedRun:
-    metadata, published, own = entry.metadata, entry.published, entry.instances.keys()
-    tasks = own if entry.is_consistent and not own <= usual else usual
-    has_detail = entry.is_consistent or (own <= usual and entry.gives_its_score(len(usual)))
-    judgements = list(_judgements(entry, tasks)) if has_detail or (own and own == tasks) else []
+def _run(entry: IndexEntry) -> LoggedRun:
+    """Make the run on the tasks that it lists. `usual_tasks` may then put it on those of other systems."""
+    metadata, published, is_whole = entry.metadata, entry.published, entry.is_consistent
+    listed = [
+        LoggedVerdict(name, None if each.resolved is None else float(each.resolved), cost=each.cost)
+        for name, each in sorted(entry.instances.items())
+    ]
     rate = None if published.score is None else published.score / 100
     headline = LoggedScores(
         published.metric,
-        judgements if has_detail else (),
+        listed if is_whole else (),
         value=rate,
         scale=(0, 1),
-        tasks=len(tasks) or None,
         former_name="resolved",
     )
     version = published.agent_version or metadata.agent_version
@@ -166,24 +164,18 @@ def _run(entry: IndexEntry, usual: Set[str]) -> LoggedRun:
     return LoggedRun(
         entry.file,
         published.benchmark,
-        name_tasks(tasks) if tasks else NO_DETAIL,
+        name_tasks(entry.instances) if is_whole else NO_DETAIL,
         metadata.model,
         (folder, metadata.agent_name, version),
         columns,
         [headline, *_further_scores(published)],
-        [each.cost for each in judgements],
-        is_summary=not own,
+        [each.cost for each in listed],
+        is_summary=not listed,
         configuration=without(metadata.model_extra, *LISTING) | {"entry": folder},
         model_facts=_facts(metadata),
-        passed_over=[DISAGREES] if own and not has_detail else [],
-        entry=BoardEntry(frozenset(own if entry.is_consistent else ()), partial(_run, entry)),
+        passed_over=[DISAGREES] if listed and not is_whole else [],
+        listed=listed,
     )
-
-
-def _judgements(entry: IndexEntry, tasks: Set[str]) -> Iterator[LoggedVerdict]:
-    for name in sorted(tasks):
-        each = entry.instances.get(name) or Instance(resolved=None)
-        yield LoggedVerdict(name, None if each.resolved is None else float(each.resolved), cost=each.cost)
 
 
 def _further_scores(published: ReportedScore) -> Iterator[LoggedScores]:

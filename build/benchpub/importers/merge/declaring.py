@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, 
 from decimal import Decimal
 from typing import Any
 
-from benchpub.importers.logs.logged import TASK_SET
+from benchpub.importers.logs.logged import NO_DETAIL, TASK_SET
 from benchpub.importers.merge.batch import Batch, Revisions, holds_cost
 from benchpub.importers.merge.target import TargetStudy
 from benchpub.reading.documents import read_text
@@ -213,8 +213,9 @@ def _entry(entries: MutableSequence[Node], wanted: Mapping[str, Any]) -> Node:
 
 def _rank(entry: Mapping[str, Any]) -> tuple[int, str] | None:
     """Return a key that sorts imported entries by most tasks first, or None for the author's own."""
-    match = TASK_SET.search(str(entry["id"]))
-    return (-int(match[1]), match[0]) if match else None
+    if match := TASK_SET.search(str(entry["id"])):
+        return -int(match[1]), match[0]
+    return (0, NO_DETAIL) if str(entry["id"]).endswith(NO_DETAIL) else None
 
 
 def _give_titles(document: Node) -> None:

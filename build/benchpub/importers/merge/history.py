@@ -14,6 +14,24 @@ HISTORY_FILE = "data/imports.json"
 HEADLINE = "main_measure"
 
 
+class Listing(Model):
+    """Holds what is needed to put a leaderboard's entry on another set of tasks."""
+
+    title: str
+    former_title: str | None = None
+    rate: float | None = None
+    """Its published score, as a share."""
+    resolved: int = 0
+    task_set: str | None = None
+    """Names the tasks that it lists, if they give that score by themselves."""
+    cohort: str | None = None
+    """The --cohort of its import."""
+    added: tuple[str, ...] = ()
+    """The tasks that it has a verdict of only because others list them."""
+    results: dict[str, tuple[float | None, float | None]] = Field({})
+    """Each listed task's score and cost, while the study has only its total."""
+
+
 class ImportedRun(Model):
     """Holds the facts about a run that its rows do not. None of them is private."""
 
@@ -34,6 +52,7 @@ class ImportedRun(Model):
     """What its log gives for study.yml: its model's facts, and its `main_measure`."""
     declared: tuple[str, ...] = ()
     """The keys of `stated` whose values an import wrote there."""
+    listing: Listing | None = None
 
 
 def read_history(root: Path) -> dict[str, ImportedRun]:
