@@ -240,6 +240,7 @@ def test_a_leaderboards_entries_are_ranked_on_its_usual_tasks(tmp_path):
     [
         {"extra": (40, "++---"), "total": (100, ""), "whole": (75, "+++-"), "other": (50, "++--")},
         {"extra": (40, "++---"), "whole": (75, "+++-")},
+        {"unjudged": (0, "?????"), "extra": (40, "++---"), "whole": (75, "+++-"), "other": (50, "++--")},
         {"extra": (40, "++---"), "also": (20, "+----"), "whole": (75, "+++-")},
     ],
 )

@@ -25,7 +25,7 @@ from benchpub.importers.logs.placing import ExperimentPlan
 from benchpub.importers.logs.run_rows import RunRows
 from benchpub.importers.logs.tasks import verdict_rows
 from benchpub.importers.merge.batch import Options, Row
-from benchpub.importers.merge.history import HEADLINE, ImportedRun, Listing
+from benchpub.importers.merge.history import HEADLINE, EntryListing, ImportedRun
 from benchpub.importers.merge.rounds import BY_DATE
 
 # A published score is rounded or cut to a tenth of a percent, so the true one lies this far from it.
@@ -42,27 +42,28 @@ class TaskSet(NamedTuple):
         return int(match[1]) if (match := TASK_SET.search(self.name)) else None
 
 
-class Entry(NamedTuple):
-    listing: Listing
+class BoardEntry(NamedTuple):
+    listing: EntryListing
     tasks: Mapping[str, str]
     """The tasks that it lists itself, as a `TaskSet` has them."""
     held_on: TaskSet | None = None
     """The set on which the study has it."""
 
     def gives_its_score(self, on: TaskSet) -> bool:
-        rate = self.listing.rate
+        rate, resolved = self.listing.rate, self.listing.resolved
         if not self.tasks or not self.tasks.keys() <= on.tasks.keys():
             return False
         if len(self.tasks) == len(on.tasks):
             return self.listing.task_set is not None
-        share = self.listing.resolved / len(on.tasks)
-        return rate is not None and _MOST_BELOW <= round(share - rate, 9) < _LEAST_ABOVE
+        if rate is None or resolved is None:
+            return False
+        return _MOST_BELOW <= round(resolved / len(on.tasks) - rate, 9) < _LEAST_ABOVE
 
 
-class Board:
+class ListedSets:
     """Holds the sets that one experiment's entries list, the commonest first."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[BoardEntry]) -> None:
         sets = [TaskSet(e.listing.task_set, e.tasks) for e in entries if e.listing.task_set]
         counts = Counter(each.name for each in sets)
         distinct = {each.name: each for each in sets}.values()
@@ -70,7 +71,7 @@ class Board:
         is_clear = list(counts.values()).count(max(counts.values(), default=0)) == 1
         self._usual = self._sets[0] if is_clear else TaskSet(NO_DETAIL, {})
 
-    def set_of(self, entry: Entry) -> TaskSet:
+    def set_of(self, entry: BoardEntry) -> TaskSet:
         return next(filter(entry.gives_its_score, self._sets), self._usual)
 
 
@@ -78,11 +79,11 @@ class Board:
 class PlacedEntries:
     chosen: list[ChosenRun] = field(default_factory=list)
     """A run that the study already has is on its stored set here, so that the two can be compared."""
-    listings: dict[str, Listing] = field(default_factory=dict)
+    listings: dict[str, EntryListing] = field(default_factory=dict)
     """Those of the chosen runs."""
     moved: dict[str, RunRows] = field(default_factory=dict)
     """The stored runs that now belong on another set."""
-    moved_listings: dict[str, Listing] = field(default_factory=dict)
+    moved_listings: dict[str, EntryListing] = field(default_factory=dict)
 
     def in_history(
         self, history: Mapping[object, ImportedRun], imported: Set[str]
@@ -124,14 +125,14 @@ def on_usual_tasks(
         for each, entry in zip(logs, given, strict=True):
             if each.id in held and (options.replace or each.supersedes or not _is_same(entry, held[each.id])):
                 del held[each.id]
-        board = Board((held | {each.id: entry for each, entry in zip(logs, given, strict=True)}).values())
+        sets = ListedSets((held | {each.id: entry for each, entry in zip(logs, given, strict=True)}).values())
         for each, entry in zip(logs, given, strict=True):
-            on = held.get(each.id, entry).held_on or board.set_of(entry)
+            on = held.get(each.id, entry).held_on or sets.set_of(entry)
             found.chosen.append(each._replace(run=_placed(each.run, entry, on)))
             found.listings[each.id] = _listing_on(entry, on)
         for name, entry in held.items():
-            if name in history and history[name].listing and _must_move(stored[name], entry, board):
-                found.moved[name] = _moved(stored[name], entry, on := board.set_of(entry), plan)
+            if name in history and history[name].listing and _must_move(stored[name], entry, sets):
+                found.moved[name] = _moved(stored[name], entry, on := sets.set_of(entry), plan)
                 found.moved_listings[name] = _listing_on(entry, on)
     return found
 
@@ -146,22 +147,23 @@ def _in_round(
     return {name: rows for name, rows in own.items() if BY_DATE in rounds or rows.run["round"] in rounds}
 
 
-def _logged_entry(run: LoggedRun, options: Options, ids: PublicIds) -> Entry:
+def _logged_entry(run: LoggedRun, options: Options, ids: PublicIds) -> BoardEntry:
     scoring, listed = run.scorings[0], run.listed or ()
     public = ids.of_checks((each.check for each in listed), ())
-    listing = Listing(
+    scores = [each.score for each in listed if each.score is not None]
+    listing = EntryListing(
         title=ids.of(scoring.name),
         former_title=scoring.former_name,
         rate=scoring.value,
-        resolved=sum(each.score == 1 for each in listed),
+        resolved=scores.count(1) if scores else None,
         task_set=ids.of(run.task_set) if scoring.judgements else None,
         cohort=options.cohort and ids.of(options.cohort),
         results={public[each.check]: (each.score, each.cost) for each in listed},
     )
-    return Entry(listing, {name: check for check, name in public.items()})
+    return BoardEntry(listing, {name: check for check, name in public.items()})
 
 
-def _stored_entry(rows: RunRows, imported: ImportedRun | None) -> Entry | None:
+def _stored_entry(rows: RunRows, imported: ImportedRun | None) -> BoardEntry | None:
     """Describe a stored run with a single score. One that 0.1.0 imported lists just its verdicts' tasks."""
     rubrics = {str(row["rubric"]) for row in (*rows.verdicts, *rows.scores)}
     if len(rubrics) != 1:
@@ -171,14 +173,14 @@ def _stored_entry(rows: RunRows, imported: ImportedRun | None) -> Entry | None:
     on = TaskSet(name, judged) if is_imported else None
     if listing := imported and imported.listing:
         own = (judged.keys() - set(listing.added)) | listing.results.keys()
-        return Entry(listing, {task: task for task in own}, on)
+        return BoardEntry(listing, {task: task for task in own}, on)
     # Other tools name their sets by more than the tasks' ids.
     if judged and name_tasks(judged) != name:
         return None
-    return Entry(Listing(title=title, task_set=name if judged else None), judged, on)
+    return BoardEntry(EntryListing(title=title, task_set=name if judged else None), judged, on)
 
 
-def _is_same(given: Entry, held: Entry) -> bool:
+def _is_same(given: BoardEntry, held: BoardEntry) -> bool:
     """Tell whether a log is the one that a stored run came from, as far as its set depends on that."""
     old, new = held.listing, given.listing
     return (
@@ -189,7 +191,7 @@ def _is_same(given: Entry, held: Entry) -> bool:
 
 
 def _scoring_on(
-    scoring: LoggedScores, listed: Sequence[LoggedVerdict], entry: Entry, on: TaskSet
+    scoring: LoggedScores, listed: Sequence[LoggedVerdict], entry: BoardEntry, on: TaskSet
 ) -> LoggedScores:
     """Return the score with a judgement of each task of the set, or else as a total."""
     if not entry.gives_its_score(on):
@@ -198,15 +200,15 @@ def _scoring_on(
     return replace(scoring, judgements=sorted([*listed, *added], key=lambda each: each.check), tasks=on.size)
 
 
-def _listing_on(entry: Entry, on: TaskSet) -> Listing:
+def _listing_on(entry: BoardEntry, on: TaskSet) -> EntryListing:
     """Keep in the listing what the run's rows on this set do not show."""
-    if not entry.gives_its_score(on):
+    if entry.listing.resolved is None or not entry.gives_its_score(on):
         return entry.listing
     added = tuple(sorted(on.tasks.keys() - entry.tasks.keys()))
     return entry.listing.model_copy(update={"added": added, "results": {}})
 
 
-def _placed(run: LoggedRun, entry: Entry, on: TaskSet) -> LoggedRun:
+def _placed(run: LoggedRun, entry: BoardEntry, on: TaskSet) -> LoggedRun:
     scoring = _scoring_on(run.scorings[0], run.listed or (), entry, on)
     return replace(
         run,
@@ -217,16 +219,16 @@ def _placed(run: LoggedRun, entry: Entry, on: TaskSet) -> LoggedRun:
     )
 
 
-def _must_move(rows: RunRows, entry: Entry, board: Board) -> bool:
+def _must_move(rows: RunRows, entry: BoardEntry, sets: ListedSets) -> bool:
     """Tell whether a stored run belongs on another set. It keeps its verdicts and an author's cohort."""
-    on, wanted = board.set_of(entry), entry.listing.cohort
+    on, wanted = sets.set_of(entry), entry.listing.cohort
     if not entry.held_on or on.name == entry.held_on.name:
         return False
     cohorts = (wanted, f"{wanted}-{entry.held_on.name}") if wanted else (entry.held_on.name,)
     return rows.run["cohort"] in cohorts and (entry.gives_its_score(on) or not rows.verdicts)
 
 
-def _moved(rows: RunRows, entry: Entry, on: TaskSet, plan: ExperimentPlan) -> RunRows:
+def _moved(rows: RunRows, entry: BoardEntry, on: TaskSet, plan: ExperimentPlan) -> RunRows:
     """Give a stored run the rows that its log would get on this set. Its own verdicts stay as they are."""
     listing, name = entry.listing, str(rows.run["run"])
     kept = {str(row["check"]): row for row in rows.verdicts if row["check"] in entry.tasks}

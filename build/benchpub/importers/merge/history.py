@@ -14,14 +14,15 @@ HISTORY_FILE = "data/imports.json"
 HEADLINE = "main_measure"
 
 
-class Listing(Model):
+class EntryListing(Model):
     """Holds what is needed to put a leaderboard's entry on another set of tasks."""
 
     title: str
     former_title: str | None = None
     rate: float | None = None
     """Its published score, as a share."""
-    resolved: int = 0
+    resolved: int | None = None
+    """It is None if no task has a result. Such an entry gets no verdicts."""
     task_set: str | None = None
     """Names the tasks that it lists, if they give that score by themselves."""
     cohort: str | None = None
@@ -52,7 +53,7 @@ class ImportedRun(Model):
     """What its log gives for study.yml: its model's facts, and its `main_measure`."""
     declared: tuple[str, ...] = ()
     """The keys of `stated` whose values an import wrote there."""
-    listing: Listing | None = None
+    listing: EntryListing | None = None
 
 
 def read_history(root: Path) -> dict[str, ImportedRun]:
