@@ -11,6 +11,26 @@ from benchpub.study.problems import Place, StudyError
 from benchpub.study.values import Model
 
 HISTORY_FILE = "data/imports.json"
+HEADLINE = "main_measure"
+
+
+class EntryListing(Model):
+    """Holds what is needed to put a leaderboard's entry on another set of tasks."""
+
+    title: str
+    former_title: str | None = None
+    rate: float | None = None
+    """Its published score, as a share."""
+    resolved: int | None = None
+    """It is None if no task has a result. Such an entry gets no verdicts."""
+    task_set: str | None = None
+    """Names the tasks that it lists, if they give that score by themselves."""
+    cohort: str | None = None
+    """The --cohort of its import."""
+    added: tuple[str, ...] = ()
+    """The tasks that it has a verdict of only because others list them."""
+    results: dict[str, tuple[float | None, float | None]] = Field({})
+    """Each listed task's score and cost, while the study has only its total."""
 
 
 class ImportedRun(Model):
@@ -27,6 +47,13 @@ class ImportedRun(Model):
     """The `variant` that its file gives."""
     label: str | None = None
     """The `variant` that an import last wrote. Any other is the author's."""
+    developer: str | None = None
+    """Who made its model, in a format where several may use one name. It is empty if the log does not say."""
+    stated: dict[str, bool | str] = Field({})
+    """What its log gives for study.yml: its model's facts, and its `main_measure`."""
+    declared: tuple[str, ...] = ()
+    """The keys of `stated` whose values an import wrote there."""
+    listing: EntryListing | None = None
 
 
 def read_history(root: Path) -> dict[str, ImportedRun]:
