@@ -25,10 +25,7 @@ def write_no_run_page(write, path, data):
     write(path, data)
 
 
-def die(*arguments, lock_then_touch=None):
-    if lock_then_touch:
-        arguments[-1].gi_frame.f_locals["counter"].get_lock().acquire()
-        lock_then_touch.touch()
+def die(*arguments):
     os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
@@ -36,11 +33,3 @@ def linger(*arguments):
     print("working", flush=True)
     time.sleep(20)
     print("outlived the build", flush=True)
-
-
-def wait_for(path):
-    for _ in range(2000):
-        if path.exists():
-            return
-        time.sleep(0.01)
-    raise TimeoutError(path)

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from benchpub.export.spreadsheet import csv_bytes, csv_table
 from benchpub.hashing import digest_file
 from benchpub.study.tables import INPUT_TABLES, PUBLISHED_TABLES
-from support import row, rows
+from support import build, cli, row, rows, run, write_study
 
 
 def csv_rows(site, table):
@@ -137,3 +137,21 @@ def test_the_downloads_page_gives_the_licence_hashes_and_every_column(published)
     assert all(
         f"<code>{name}</code>" in page for name in pq.read_schema(published / "data/runs.parquet").names
     )
+
+
+def test_a_total_with_declared_columns_keeps_its_count_of_unanswered_tasks(tmp_path):
+    columns = {"scores": {"src": "text"}}
+    scores = [
+        {"run": name, "passed": 1, "tasks": 2, "unanswered": n, "src": "x"}
+        for name, n in (("a", 1), ("b", 0))
+    ]
+    verdicts = [
+        {"run": "a", "check": check, "verdict": found}
+        for check, found in (("C1", "pass"), ("C2", "untested"))
+    ]
+    study = write_study(
+        tmp_path, {"columns": columns}, runs=[run("a"), run("b", "B")], scores=scores, verdicts=verdicts
+    )
+    site = build(study)
+    assert [(each["run"], each["unanswered"]) for each in rows(site, "scores")] == [("a", 1), ("b", 0)]
+    cli("verify", site, "--recompute")

@@ -1,6 +1,5 @@
 """Large builds share their pages with other processes."""
 
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -11,9 +10,8 @@ import pytest
 
 from benchpub.publish import building, contents, workers
 from benchpub.publish.writer import writing_to
-from benchpub.study.problems import StudyError
 from support import ROOT, build, cli, run, write_study
-from worker_jobs import die, fail, share, wait_for, write_no_run_page
+from worker_jobs import die, fail, share, write_no_run_page
 
 RUNS = [run(f"r{n}", f"M{n % 3}", n + 1, experiment=f"app-{n % 4}") for n in range(40)]
 # Without a guard around its build, as the manual's example has none. A fork would be an error.
@@ -31,7 +29,7 @@ benchpub.build(sys.argv[1], sys.argv[2])
 def all_jobs_in_a_worker(monkeypatch):
     """A study this small would be done before a worker had started."""
     monkeypatch.setattr(contents, "worker_count", lambda study: 1)
-    monkeypatch.setattr(workers, "_claim", lambda *_: iter(()))
+    monkeypatch.setattr(workers, "_own_jobs", lambda *_: iter(()))
 
 
 def test_workers_make_the_same_site_as_one_process(tmp_path, request):
@@ -47,15 +45,11 @@ def test_a_study_that_is_refused_ends_the_workers_that_were_started_for_it(tmp_p
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(workers, "BYTES_WORTH_A_WORKER", 1)
     monkeypatch.setattr(workers, "usable_cores", lambda: 2)
-    started, resize = [], workers.Workers.resize
-    monkeypatch.setattr(
-        workers.Workers,
-        "resize",
-        lambda self, n: (resize(self, n), started.extend(multiprocessing.active_children())),
-    )
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
     cli(command, write_study(tmp_path / "study", runs=[run("a", cost=-1)]), code=1)
     assert started
-    assert not any(process.is_alive() for process in started)
+    assert all(process.returncode is not None for process in started)
 
 
 def test_a_worker_scans_for_the_same_private_terms(tmp_path, all_jobs_in_a_worker, monkeypatch):
@@ -90,13 +84,13 @@ def test_a_killed_worker_fails_the_build_and_leaves_the_old_site(tmp_path, monke
     assert (site / "manifest.json").read_bytes() == before
 
 
-def test_a_worker_that_is_killed_with_the_lock_holds_up_nothing(tmp_path):
-    def here(jobs):
-        wait_for(tmp_path / "locked")
-        return list(jobs)
-
-    with pytest.raises(StudyError, match="worker was killed"):
-        share(here, partial(die, lock_then_touch=tmp_path / "locked"))
+def test_a_worker_imports_nothing_from_the_study_that_it_runs_in(tmp_path):
+    study = write_study(tmp_path / "study", runs=RUNS)
+    for name in ("signal", "pickle", "threading", "runpy", "benchpub"):
+        (study / f"{name}.py").write_text("open('ran', 'w')")
+    (tmp_path / "script.py").write_text(SCRIPT)
+    subprocess.run([sys.executable, tmp_path / "script.py", ".", tmp_path / "site"], cwd=study, check=True)
+    assert not (study / "ran").exists()
 
 
 def test_a_build_neither_forks_nor_runs_the_calling_script_again(tmp_path):
@@ -109,7 +103,7 @@ def test_a_build_neither_forks_nor_runs_the_calling_script_again(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 def test_workers_end_with_a_killed_build():
     code = "from worker_jobs import linger, share; share(list, linger)"
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT / "tests", **pipes) as parent:
         assert parent.stdout.readline() == b"working\n"
         parent.send_signal(signal.SIGKILL)

@@ -60,4 +60,4 @@ def command(run: str, target: str, study: Path, scene: str | None, wait: int, fu
     show_problems(problems)
     for file, each in files.items():
         click.echo(f"{file}  {each.scene.title}{'' if each.run else ' (the reference)'}")
-    click.echo("Added to the showcase in data/study.yml. Look at each: they are published once the run ends.")
+    click.echo("Added to the showcase in data/study.yml. Look at each before you publish.")

@@ -72,6 +72,9 @@ class Run(NamedTuple):
     build_time: Value
     turns: Sequence[Record]
 
+    def __repr__(self) -> str:
+        return f"<Run {self.id} of {self.setting}>"
+
     @property
     def attempted(self) -> bool:
         """Whether the system had its whole chance, so that the result counts for it or against it."""

@@ -53,7 +53,7 @@ def build(
     """
     problems = Problems()
     log_options = {"command": ["build", str(source), "--out", str(out)], **(log_options or {})}
-    workers = Workers.for_source(source) if workers is None else workers
+    workers = workers or Workers.for_source(source)
     preparing = _prepared(source, table_options or {}, log_options, problems, workers)
     with workers, preparing as prepared, staged_site(out, source) as staged:
         writer = writer_for(prepared, writing_to(staged))
@@ -69,7 +69,7 @@ def build(
 
 @without_garbage_collection()
 def check(root: Path, progress: Progress = no_progress, workers: Workers | None = None) -> list[Problem]:
-    workers = Workers.for_source(root) if workers is None else workers
+    workers = workers or Workers.for_source(root)
     try:
         with workers, prepare_study(root, Problems(), on_read=partial(employ, workers)) as prepared:
             make_site(prepared, writer_for(prepared, discard), None, progress, workers)

@@ -1,44 +1,37 @@
 """Shares numbered jobs between this process and others.
 
-Workers are spawned, never forked. Arrow, BLAS and OCR keep native threads that cannot be stopped, and a
-fork would copy the locks that they hold. This module imports none of those, so that workers can load them
-while the build does.
+Workers are new interpreters. A fork would copy the locks that Arrow's and OCR's native threads hold, and
+`multiprocessing` would run the caller's script again, and import modules from the current folder, which may
+be a stranger's study. This module loads no large library, so workers can load theirs while the build does.
 """
 
 import os
 import pickle
-import signal
+import subprocess
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
+from itertools import count, takewhile
 from pathlib import Path
 from queue import SimpleQueue
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 from benchpub.publish.process import tune_process
 from benchpub.study.problems import Place, StudyError
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from multiprocessing.process import BaseProcess
-    from multiprocessing.sharedctypes import Synchronized
 
 T = TypeVar("T")
 MOST_PROCESSES = 4
 """Each holds a whole report, and more would add much memory for little speed."""
 BYTES_WORTH_A_WORKER = 150_000
 """About as many runs as are worth a worker take this much room in a table."""
-_LOCK_SECONDS = 1
+_NEXT_JOB = "next job"
 
 
 def usable_cores() -> int:
-    multiprocessing = sys.modules.get("multiprocessing")
-    if multiprocessing and multiprocessing.current_process().daemon:  # Such a process may have no children.
-        return 1
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return min(cores, MOST_PROCESSES)
 
@@ -47,22 +40,17 @@ class Workers:
     """Holds a build's other processes, and ends them when its `with` block does."""
 
     def __init__(self) -> None:
-        self._running: list[tuple[BaseProcess, Connection]] = []
-        self._next_job: Synchronized[int] | None = None
+        self._running: list[subprocess.Popen[bytes]] = []
 
     @classmethod
     def for_source(cls, source: Path) -> Self:
         """Start as many as the size of a study's tables suggests. That of a lone table says too little."""
         workers, size = cls(), 0
         with suppress(OSError):  # Reading explains what is wrong with the source.
-            size = sum(
-                file.stat().st_size for name in ("runs", "scores") for file in source.glob(f"data/{name}.*")
-            )
+            tables = (file for name in ("runs", "scores") for file in source.glob(f"data/{name}.*"))
+            size = sum(file.stat().st_size for file in tables)
         workers.resize(min(usable_cores() - 1, size // BYTES_WORTH_A_WORKER))
         return workers
-
-    def __len__(self) -> int:
-        return len(self._running)
 
     def __enter__(self) -> Self:
         return self
@@ -70,26 +58,25 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.resize(0)
 
-    def resize(self, count: int) -> None:
+    def resize(self, wanted: int) -> None:
         """Start or end workers until there are so many."""
-        while len(self) > count:
-            process, connection = self._running.pop()
-            process.kill()
-            process.join()
-            connection.close()
-        while len(self) < count:
-            context = import_module("multiprocessing").get_context("spawn")
-            self._next_job = self._next_job or context.Value("q", 0)
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._next_job), daemon=True)
-            with _main_module_hidden():
-                process.start()
-            theirs.close()
-            self._running.append((process, ours))
+        while len(self._running) > wanted:
+            # Leaving the block closes the pipes and waits for the process.
+            with suppress(BrokenPipeError), self._running.pop() as process:
+                process.kill()
+        while len(self._running) < wanted:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # The build answers Ctrl-C for all.
+            )
+            self._running.append(process)
 
     def prepare(self, make: Callable[[], object]) -> None:
         """Have each worker call `make` now, and keep the result for `share`."""
-        self._send(make)
+        self._send_to_all(make)
 
     def share(
         self, here: Callable[[Iterator[int]], T], elsewhere: Callable[[Any, Iterator[int]], T], jobs: int
@@ -97,41 +84,51 @@ class Workers:
         """Call `here` in this process and `elsewhere` in each worker, each with the jobs that it gets to.
 
         `elsewhere` also gets what was prepared, and must pickle, as must its result. What it raises is raised
-        here. A killed worker is a StudyError. The workers have ended when this returns.
+        here. A killed worker is a StudyError. No worker is running when this returns.
         """
-        if not (self._running and self._next_job):
-            return [here(iter(range(jobs)))]
-        busy, results = [connection for _, connection in self._running], []
+        numbers = count()
+        self._send_to_all((elsewhere, jobs))
+        with ThreadPoolExecutor() as threads:
+            try:
+                others = [threads.submit(_attend, process, numbers) for process in self._running]
+                return [here(_own_jobs(numbers, jobs, others)), *(other.result() for other in others)]
+            finally:
+                for process in self._running:  # None may still write while a failed build is removed.
+                    process.kill()
+                    process.wait()
 
-        def collect(*, wait: bool = False) -> None:
-            for connection in [each for each in busy if wait or each.poll()]:
-                busy.remove(connection)
-                results.append(_result(connection))
-
-        try:
-            self._send((elsewhere, jobs))
-            own = here(_claim(self._next_job, jobs, collect))
-            collect(wait=True)
-        finally:
-            self.resize(0)  # None may still write while a failed build's folder is removed.
-        return [own, *results]
-
-    def _send(self, message: object) -> None:
+    def _send_to_all(self, message: object) -> None:
         packed = _packed(message) if self._running else b""
-        for _, connection in self._running:
-            with suppress(OSError):  # `share` reports a worker that has gone.
-                connection.send_bytes(packed)
+        for process in self._running:
+            _send(packed, process.stdin)
 
 
-def _result(connection: "Connection") -> Any:
+def _own_jobs(numbers: Iterator[int], jobs: int, others: list[Future[Any]]) -> Iterator[int]:
+    for number in takewhile(jobs.__gt__, numbers):
+        for other in filter(Future.done, others):
+            other.result()  # A worker's failure ends the build at once.
+        yield number
+
+
+def _attend(process: "subprocess.Popen[bytes]", numbers: Iterator[int]) -> Any:
+    """Give a worker the number of a job whenever it asks, and return its result."""
+    assert process.stdout
     try:
-        result = connection.recv()
-    except (EOFError, OSError):
+        while (answer := pickle.load(process.stdout)) == _NEXT_JOB:
+            _send(next(numbers), process.stdin)
+    except (EOFError, pickle.UnpicklingError):
         message = "A worker was killed, perhaps for lack of memory, so the site could not be made."
         raise StudyError.at("worker", Place("site"), message) from None
-    if isinstance(result, Exception):
-        raise result
-    return result
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
+def _send(message: object, pipe: IO[bytes] | None) -> None:
+    assert pipe
+    with suppress(OSError):  # Whoever reads from a process that has gone reports it.
+        pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        pipe.flush()
 
 
 def _packed(message: object) -> bytes:
@@ -151,50 +148,37 @@ def _unpacked(packed: bytes) -> Any:
         return pickle.load(stream)
 
 
-@contextmanager
-def _main_module_hidden() -> Iterator[None]:
-    """Keep new workers from running the caller's script again, which need not guard its call of `build`."""
-    main = sys.modules["__main__"]
-    sys.modules["__main__"] = ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-
-
-def _claim(counter: "Synchronized[int]", jobs: int, look: Callable[[], None] = lambda: None) -> Iterator[int]:
-    while True:
-        look()
-        # A worker may be killed while it holds the lock, so look at the others again before long.
-        if counter.get_lock().acquire(timeout=_LOCK_SECONDS):
-            job = counter.value
-            counter.value = job + 1
-            counter.get_lock().release()
-            if job >= jobs:
-                return
-            yield job
-
-
-def _serve(connection: "Connection", counter: "Synchronized[int]") -> None:
+def _serve() -> None:
     """Be a worker: load benchpub, prepare, do jobs, and send back the result."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The build answers Ctrl-C for all.
-    messages: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(connection, messages), daemon=True).start()
+    messages: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(messages,), daemon=True).start()
+    to_build = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not get among the messages.
     tune_process(collect_garbage=False)
+
+    def ask() -> Iterator[int]:
+        while True:
+            _send(_NEXT_JOB, to_build)
+            yield messages.get()
+
     try:
         import_module("benchpub.publish.contents")
         prepared = _unpacked(messages.get())()
         work, jobs = _unpacked(messages.get())
-        connection.send(work(prepared, _claim(counter, jobs)))
+        _send(work(prepared, takewhile(jobs.__gt__, ask())), to_build)
     except Exception as error:
         error.add_note(f"In a worker:\n{traceback.format_exc()}")
-        connection.send(error)
+        _send(error, to_build)
     os._exit(0)
 
 
-def _listen(connection: "Connection", messages: SimpleQueue[bytes]) -> None:
+def _listen(messages: SimpleQueue[Any]) -> None:
     """Take messages at once, so that the build never waits to send. End the worker if the build has ended."""
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            messages.put(connection.recv_bytes())
+            messages.put(pickle.load(sys.stdin.buffer))
     os._exit(1)
+
+
+if __name__ == "__main__":
+    _serve()

@@ -9,7 +9,7 @@ from benchpub.export.tables.cells import Columns, Row, as_float
 from benchpub.method.measures.authoring import COLUMN_OF_KIND
 from benchpub.method.report import Report
 from benchpub.method.runs import Run
-from benchpub.method.scoring.scorecards import NOTHING_MORE, Scorecard
+from benchpub.method.scoring.scorecards import Scorecard
 from benchpub.study.tables import INPUT_TABLES
 
 
@@ -67,7 +67,7 @@ def score_columns(report: Report) -> Columns:
     }
     rare: defaultdict[str, list[object]] = defaultdict(lambda: [None] * len(cards))
     for at, card in enumerate(cards):
-        if card[-len(NOTHING_MORE) :] != NOTHING_MORE:
+        if not card.has_only_a_score:
             for name, cell in _rare_cells(card).items():
                 rare[name][at] = cell
     columns |= rare
@@ -81,6 +81,8 @@ def score_columns(report: Report) -> Columns:
             for *card, step, latest in zip(*(columns[name] for name in (*key, "latest")), strict=True)
         ]
         columns |= {name: [total.get(name) for total in totals] for name in declared}
+        kept = zip(totals, rare["unanswered"], strict=True)
+        columns["unanswered"] = [total.get("unanswered", own) for total, own in kept]
     return columns
 
 

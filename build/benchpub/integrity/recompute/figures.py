@@ -164,10 +164,11 @@ class _Recomputer:
 
     def _specs(self, study: Study) -> dict[str, TableSpec]:
         """Return the tables that the site should have. Another version may have derived fewer."""
+        in_every_release = INPUT_TABLES.keys() - {"evidence"}
         return {
             name: spec
             for name, spec in published_specs(study.config).items()
-            if self.same_version or name in INPUT_TABLES or layout.parquet_path(name) in self.site.files
+            if self.same_version or name in in_every_release or layout.parquet_path(name) in self.site.files
         }
 
     def _table(self, spec: TableSpec, claimed: pa.Table, derived: pa.Table) -> Iterator[Difference]:

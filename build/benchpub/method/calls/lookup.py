@@ -60,6 +60,8 @@ def _cohorts_and_round(experiment: ExperimentReport, names: list[str]) -> tuple[
     ids = {name: None for group in experiment.groups for name in (group.declared_id, group.id)}
     round_ids = {group.round.id for group in experiment.groups if group.round} - ids.keys()
     for name in names:
+        if name not in (*ids, *round_ids) and any(name in group.by_setting for group in experiment.groups):
+            raise CallError(f"{name} is a setting, not a cohort.", f'Write setting="{name}".')
         pick("cohort", name, ids | dict.fromkeys(sorted(round_ids)))
     rounds = [name for name in names if name in round_ids]
     if rounds[1:]:

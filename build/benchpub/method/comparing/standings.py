@@ -289,5 +289,6 @@ def _with_ranks(rows: list[Standing], better: NDArray[np.intp], worse: NDArray[n
     for row, best, worst in zip(rows, (1 + better).tolist(), (len(rows) - worse).tolist(), strict=True):
         if (ratio := row.mean.as_integer_ratio()) != above:
             rank, above = len(ranked) + 1, ratio
-        ranked.append(Standing._make((*row[:-3], rank, best, worst)))
+        summary, runs, mean, value, left_out, interval_kind, _, _, _ = row
+        ranked.append(Standing(summary, runs, mean, value, left_out, interval_kind, rank, best, worst))
     return ranked

@@ -91,11 +91,16 @@ class Scorecard(NamedTuple):
         return self.step is None or self.step == self.scoring.last_step
 
     @property
+    def has_only_a_score(self) -> bool:
+        """Whether every field that has a default still holds it."""
+        return self[-len(_DEFAULTS) :] == _DEFAULTS
+
+    @property
     def is_bare_total(self) -> bool:
         """Whether it holds a reported number and nothing else."""
         score = self.score
         is_bare = score.source == "reported" and score.tasks is None and score.points is not None
-        return is_bare and not self.step and self[-len(NOTHING_MORE) :] == NOTHING_MORE
+        return is_bare and not self.step and self.has_only_a_score
 
     @property
     def tried(self) -> int:
@@ -116,8 +121,7 @@ class Scorecard(NamedTuple):
         return self.score.points + self.scoring.points_for(extra)
 
 
-NOTHING_MORE = tuple(Scorecard._field_defaults.values())
-"""How a scorecard ends if it has nothing but its score."""
+_DEFAULTS = tuple(Scorecard._field_defaults.values())
 
 
 def derived_scorecards(study: Study, setups: Mapping[str, Setup]) -> Iterator[tuple[str, Scorecard]]:

@@ -78,7 +78,7 @@ class CheckRows:
         once = not cards[1:] and not any(found.verdicts[1:] for found in cards[0].judgements.values())
         for measure in self.measures if once else ():
             if values := self._values(cards[0], measure, listed):
-                head.append(heading(measure.title, measure.unit.heading, numeric=True))
+                head.append(heading(measure.title, measure.unit_heading, numeric=True))
                 columns.append(rendered(values, numeric=True))
         if details := self._details.of(cards, with_values=not once):
             head.append(heading("Detail"))
