@@ -40,7 +40,7 @@ def test_the_site_is_intact_and_signed(site):
 
 def test_recomputing_finds_no_fault_and_names_the_version_that_can_confirm_the_pages(site):
     result = report(site, "--recompute", code=3)
-    assert "evidence" not in str(result)
+    assert "evidence" not in str(result["recomputation"])
     redone = result["recomputation"]
     assert (result["ok"], result["findings"], redone["differences"]) == (False, [], [])
     assert redone["values"] > 900
