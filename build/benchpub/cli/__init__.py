@@ -8,7 +8,7 @@ import click
 
 from benchpub import __version__
 from benchpub.cli.output import show_problems, show_system_error
-from benchpub.publish.process import tune_process
+from benchpub.publish.process import exit_at_once, tune_process
 from benchpub.study.problems import StudyError
 
 COMMAND_MODULES = {
@@ -25,6 +25,7 @@ COMMAND_MODULES = {
     "verify": "verify",
     "diff": "diff",
 }
+BUILDING = ("build", "check")
 
 
 class Commands(click.Group):
@@ -71,8 +72,13 @@ def run() -> None:
     command = sys.argv[1] if sys.argv[1:] else None
     # An agent that is being measured would inherit the settings.
     if command != "run":
-        tune_process(collect_garbage=command not in ("build", "check"))
+        tune_process(collect_garbage=command not in BUILDING)
     # A pipe may have an encoding, such as cp1252, that lacks the letters of a name.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    main(prog_name="benchpub")
+    try:
+        main(prog_name="benchpub")
+    except SystemExit as ending:
+        if command in BUILDING and isinstance(ending.code, int):
+            exit_at_once(ending.code)
+        raise

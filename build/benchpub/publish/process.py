@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from contextlib import suppress
+from typing import NoReturn
 
 
 class _WithoutPandas:
@@ -33,3 +35,11 @@ def tune_process(*, collect_garbage: bool) -> None:
     gc.set_threshold(100_000 if collect_garbage else 0)
     # Python would search every object for garbage several times as it ends, and free them one by one.
     atexit.register(gc.freeze)
+
+
+def exit_at_once(code: int) -> NoReturn:
+    """End the process without freeing its objects one by one, which takes up to a twentieth of a build."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)
