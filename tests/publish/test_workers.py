@@ -1,6 +1,7 @@
 """Large builds share their pages with other processes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -84,6 +85,45 @@ def test_a_killed_worker_fails_the_build_and_leaves_the_old_site(tmp_path, monke
     assert (site / "manifest.json").read_bytes() == before
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it needs the program `false`")
+def test_a_worker_that_cannot_start_is_not_said_to_lack_memory(tmp_path, all_jobs_in_a_worker, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "false")
+    assert "worker ended with exit code 1" in cli("check", write_study(tmp_path, runs=RUNS), code=1).output
+
+
+def test_workers_start_whatever_is_on_the_import_path(tmp_path, all_jobs_in_a_worker, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path, None])
+    assert list(build(write_study(tmp_path, runs=RUNS)).rglob("runs/r0.html"))
+
+
+def test_problems_are_listed_by_file_whichever_process_found_them(tmp_path, all_jobs_in_a_worker):
+    write_study(tmp_path, runs=[each | {"effort": "high"} for each in RUNS])
+    # Only the pages put these words together.
+    output = cli("check", tmp_path, env={"BENCHPUB_PRIVATE_TERMS": "M1 / High"}, code=1).output
+    files = re.findall(r"^error: ([^:,]+)", output, re.MULTILINE)
+    assert len(set(files)) > 10
+    assert files == sorted(files)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a shell")
+def test_a_build_needs_no_standard_streams(tmp_path):
+    script = SCRIPT.replace(
+        "benchpub.build(sys.argv[1], sys.argv[2])", "from benchpub.cli import main; main()"
+    )
+    command = ["sh", "-c", '"$@" <&- >&- 2>&-', "sh", sys.executable, "-c", script, "build"]
+    subprocess.run(command, cwd=write_study(tmp_path, runs=RUNS), check=True)
+    cli("verify", tmp_path / "site")
+
+
+def test_a_worker_imports_nothing_from_a_study_that_its_caller_moved_into(tmp_path):
+    study = write_study(tmp_path / "study", runs=RUNS)
+    for name in ("sitecustomize", "queue", "benchpub"):
+        (study / f"{name}.py").write_text("open('ran', 'w')")
+    script = SCRIPT + "os.chdir(sys.argv[1]); benchpub.check('.')"
+    subprocess.run([sys.executable, "-c", script, study, "site"], cwd=tmp_path, check=True)
+    assert not (study / "ran").exists()
+
+
 def test_a_worker_imports_nothing_from_the_study_that_it_runs_in(tmp_path):
     study = write_study(tmp_path / "study", runs=RUNS)
     for name in ("signal", "pickle", "threading", "runpy", "benchpub"):
@@ -102,9 +142,9 @@ def test_a_build_neither_forks_nor_runs_the_calling_script_again(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 def test_workers_end_with_a_killed_build():
-    code = "from worker_jobs import linger, share; share(list, linger)"
+    code = "import sys; sys.path += sys.argv[1:]; from worker_jobs import *; share(list, linger)"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT / "tests", **pipes) as parent:
+    with subprocess.Popen([sys.executable, "-c", code, ROOT / "tests"], **pipes) as parent:
         assert parent.stdout.readline() == b"working\n"
         parent.send_signal(signal.SIGKILL)
         # The pipe closes when the worker, which shares it, has gone.

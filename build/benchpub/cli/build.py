@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from benchpub.cli.arguments import AskingCommand, site_location, typed_words
-from benchpub.cli.output import progress_bar, show_problems
+from benchpub.cli.output import is_terminal, progress_bar, show_problems
 from benchpub.cli.table_options import table_options
 
 
@@ -71,7 +71,7 @@ def command(
     if sign:
         from benchpub.integrity.signing import load_signer
 
-        signer = load_signer(sign, _ask_password if sys.stdin.isatty() else None)
+        signer = load_signer(sign, _ask_password if is_terminal(sys.stdin) else None)
     with progress_bar("Building") as progress:
         built = build(
             source,

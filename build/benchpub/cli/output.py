@@ -3,12 +3,18 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 import click
 
 from benchpub.study.problems import Place, Problem
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    """Tell whether a standard stream is a terminal. Python gives None for one that is closed."""
+    return stream is not None and stream.isatty()
 
 
 def show_problems(problems: Iterable[Problem]) -> None:
@@ -32,7 +38,7 @@ def show_system_error(error: OSError) -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a function to call with the work done and the work in all."""
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         yield lambda done, total: None
         return
     with click.progressbar(length=1000, label=label, file=sys.stderr) as bar:

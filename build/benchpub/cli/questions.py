@@ -6,6 +6,7 @@ import sys
 import click
 
 from benchpub.cli.arguments import typed_words
+from benchpub.cli.output import is_terminal
 from benchpub.study.question import Answer, Question, QuestionError
 
 
@@ -18,7 +19,7 @@ def put_questions(error: QuestionError) -> None:
     typed = typed_words()
     if not error.likeliest:
         raise click.UsageError(str(error)) from None
-    if not (_is_terminal() and error.questions[0].answers):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stderr) and error.questions[0].answers):
         command = shlex.join(["benchpub", *_with_answer(typed, error.likeliest)])
         click.echo(f"{error}\n\nThis gives the first answer to each question:\n{command}", err=True)
         ctx.exit(2)
@@ -27,10 +28,6 @@ def put_questions(error: QuestionError) -> None:
     root = ctx.find_root()
     with root.command.make_context(root.info_name, words) as again:
         root.command.invoke(again)
-
-
-def _is_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def _with_answer(typed: list[str], answer: Answer) -> list[str]:

@@ -103,7 +103,8 @@ def publish_all(
         writer.shell, site_files.search, lambda: site_files.digests, site_files.links.scripts
     )
     writer.publish(closing, site_files)
-    prepared.problems.extend(site_files.problems)
+    # Which process makes a file is a matter of chance, and must not change the order of the messages.
+    prepared.problems.extend(sorted(site_files.problems, key=lambda problem: problem.place.file))
     return site_files
 
 

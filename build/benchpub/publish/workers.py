@@ -29,6 +29,8 @@ MOST_PROCESSES = 4
 BYTES_WORTH_A_WORKER = 150_000
 """About as many runs as are worth a worker take this much room in a table."""
 _NEXT_JOB = "next job"
+# The path is set after Python has started, so that no `sitecustomize` on it is run.
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import _serve; _serve()"
 
 
 def usable_cores() -> int:
@@ -66,10 +68,9 @@ class Workers:
                 process.kill()
         while len(self._running) < wanted:
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-c", _START, *_import_path()],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 start_new_session=True,  # The build answers Ctrl-C for all.
             )
             self._running.append(process)
@@ -103,6 +104,12 @@ class Workers:
             _send(packed, process.stdin)
 
 
+def _import_path() -> list[str]:
+    """Return where this process finds modules, without the empty entry that stands for the current folder."""
+    named = (entry for entry in sys.path if entry and isinstance(entry, str))
+    return [*named, str(Path(__file__).parents[2])]  # benchpub itself may have come from that folder.
+
+
 def _own_jobs(numbers: Iterator[int], jobs: int, others: list[Future[Any]]) -> Iterator[int]:
     for number in takewhile(jobs.__gt__, numbers):
         for other in filter(Future.done, others):
@@ -117,7 +124,10 @@ def _attend(process: "subprocess.Popen[bytes]", numbers: Iterator[int]) -> Any:
         while (answer := pickle.load(process.stdout)) == _NEXT_JOB:
             _send(next(numbers), process.stdin)
     except (EOFError, pickle.UnpicklingError):
-        message = "A worker was killed, perhaps for lack of memory, so the site could not be made."
+        process.kill()
+        code = process.wait()
+        cause = "was killed, perhaps for lack of memory" if code < 0 else f"ended with exit code {code}"
+        message = f"A worker {cause}, so the site could not be made."
         raise StudyError.at("worker", Place("site"), message) from None
     if isinstance(answer, Exception):
         raise answer
@@ -178,7 +188,3 @@ def _listen(messages: SimpleQueue[Any]) -> None:
         while True:
             messages.put(pickle.load(sys.stdin.buffer))
     os._exit(1)
-
-
-if __name__ == "__main__":
-    _serve()

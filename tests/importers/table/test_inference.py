@@ -207,7 +207,7 @@ def test_all_questions_come_at_once(tmp_path):
 
 
 def test_a_terminal_is_asked_in_place_and_shown_the_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(questions, "_is_terminal", lambda: True)
+    monkeypatch.setattr(questions, "is_terminal", lambda stream: True)
     call = ["import", "table", str(CASES / "attack-success.csv"), "--into", str(tmp_path)]
     result = CliRunner().invoke(main, call, input="2\n", catch_exceptions=False)
     assert result.exit_code == 0
