@@ -3,13 +3,16 @@
 from fractions import Fraction
 from typing import Any
 
+from benchpub.method.exact import nearest_float
+
 Row = dict[str, Any]
 Columns = dict[str, Any]
 """Some rows by column: a list of cells, or one cell that they all share."""
 
 
-def as_float(value: Fraction | None, times: int = 1) -> float | None:
-    if value is None:
-        return None
-    numerator, denominator = value.as_integer_ratio()
-    return numerator * times / denominator
+def as_float(value: Fraction | None) -> float | None:
+    return None if value is None else nearest_float(value)
+
+
+def as_percent(share: Fraction | None) -> float | None:
+    return None if share is None else nearest_float(share * 100)

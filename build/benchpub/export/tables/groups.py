@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from benchpub.export.tables.cells import Columns, Row, as_float
+from benchpub.export.tables.cells import Columns, Row, as_float, as_percent
 from benchpub.method.calls import BoundFigure
 from benchpub.method.comparing.comparisons import Comparison
 from benchpub.method.comparing.groups import Group
@@ -72,8 +72,8 @@ def _comparison(comparison: Comparison) -> Row:
         "corrections_lower": lower.corrections,
         "corrections_higher": higher.corrections,
         "difference": as_float(comparison.difference),
-        "percent": as_float(comparison.share_less, 100),
-        "percent_more": as_float(comparison.share_more, 100),
+        "percent": as_percent(comparison.share_less),
+        "percent_more": as_percent(comparison.share_more),
         "like_for_like": unlike is None,
         "matched_rubrics": ";".join([r.scoring.rubric.id for r in rubrics if r.same]) or None,
         "n_gained": sum([r.gained.bit_count() for r in rubrics]),
@@ -205,10 +205,9 @@ def mean_rows(group: Group) -> Iterator[Row]:
     measures = [measure for measure in group.recorded if measure.id != "cost"]
     measures += [per_task(group.cost)] if any(run.cost.tasks for run in group.runs) else []
     measures += [score for score in group.scores.values() if not group.standings_on(score)]
-    whole = [(measure, group.settings) for measure in measures]
     parts = [part for breakdown in group.breakdowns for part in breakdown.parts.values()]
     listed: list[tuple[Measure, Row, Sequence[Summary]]] = [
-        (measure, _named(measure), summaries) for measure, summaries in whole
+        (measure, _named(measure), group.settings) for measure in measures
     ]
     listed += [(p.measure, _named(p.measure), [row.summary for row in p.rows]) for p in parts]
     # Without standings, a chart of a score still sets other measures beside it, over the same runs.

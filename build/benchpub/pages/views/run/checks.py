@@ -68,11 +68,7 @@ class CheckRows:
         if len(cards) == 1 and not has_detail:
             return self._plain_table(cards[0], listed, key)
         head = [self._opening[0], *[heading(card_name(card, alone=len(cards) == 1)) for card in cards]]
-
-        def chosen(items: Sequence[T]) -> Sequence[T]:
-            return _only(listed, items)
-
-        outcomes = [chosen(card.score.outcomes or b"") for card in cards]
+        outcomes = [_only(listed, card.score.outcomes or b"") for card in cards]
         columns = [list(map(verdict_cells().__getitem__, own)) for own in outcomes]
         # With trials or attempts, each value stands beside its own verdict and not in a column.
         once = not cards[1:] and not any(found.verdicts[1:] for found in cards[0].judgements.values())
@@ -83,10 +79,10 @@ class CheckRows:
         if details := self._details.of(cards, with_values=not once):
             head.append(heading("Detail"))
             columns.append(rendered([Cell(details.get(at, "")) for at in listed]))
-        if evidence and any(shown := [evidence.get(check.id, "") for check in chosen(self._checks)]):
+        if evidence and any(shown := [evidence.get(check.id, "") for check in _only(listed, self._checks)]):
             head.append(heading("Evidence"))
             columns.append(rendered(list(map(Cell, shown))))
-        rows = rows_of([*map(chosen, self._opening[1]), *columns])
+        rows = rows_of([*[_only(listed, column) for column in self._opening[1]], *columns])
         return PageTable(self._title, concatenated(head), rows, KIND, key=key)
 
     @cached_property
